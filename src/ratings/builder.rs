@@ -1,0 +1,131 @@
+//! Collects ratings in any order, and packs them by user and by item.
+
+use std::hash::BuildHasher;
+use std::sync::Arc;
+
+use hashbrown::{DefaultHashBuilder, HashTable};
+
+use super::ids::invert;
+use super::scale::Seen;
+use super::{Catalog, Csr, IdList, Ids, MAX_RATINGS, Ratings, Scale, check_id, compare_ids};
+use crate::error::ensure;
+use crate::{Result, memory};
+
+/// Entries are kept in chunks: regrowing one vector would strand its old copies in wasm memory.
+const CHUNK: usize = 1 << 16;
+/// Stands for a like with no rating until the scale is known.
+const UNRATED: f32 = f32::NAN;
+
+/// Makes [`Ratings`], one rating at a time.
+#[derive(Debug, Default)]
+pub struct Builder {
+    users: Interner,
+    items: Interner,
+    full: Vec<Vec<(u32, u32, f32)>>,
+    filling: Vec<(u32, u32, f32)>,
+    seen: Seen,
+    scale: Option<Scale>,
+    counts: bool,
+}
+
+impl Builder {
+    /// A builder for ratings on this scale. With none, the scale is inferred from the data.
+    pub fn new(scale: Option<Scale>) -> Self {
+        Self { scale, ..Self::default() }
+    }
+
+    /// Says that the values count plays or purchases, however small they are.
+    pub fn expect_counts(&mut self) {
+        self.counts = true;
+    }
+
+    /// Adds a rating, or a like if there is none. The last of a repeated pair wins.
+    #[inline]
+    pub fn push(&mut self, user: &str, item: &str, rating: Option<f32>) -> Result<()> {
+        if let Some(rating) = rating {
+            self.seen.add(rating)?;
+            self.scale.map(|scale| scale.check(rating)).transpose()?;
+        }
+        if self.filling.len() == self.filling.capacity() {
+            self.start_chunk()?;
+        }
+        let entry = (self.items.intern(item)?, self.users.intern(user)?, rating.unwrap_or(UNRATED));
+        self.filling.push(entry);
+        Ok(())
+    }
+
+    #[cold]
+    fn start_chunk(&mut self) -> Result<()> {
+        let held: usize = self.full.iter().map(Vec::len).sum::<usize>() + self.filling.len();
+        ensure!(held < MAX_RATINGS, LimitExceeded, "there are more than {MAX_RATINGS} ratings");
+        let next = memory::with_capacity(CHUNK.min(MAX_RATINGS - held))?;
+        self.full.push(std::mem::replace(&mut self.filling, next));
+        Ok(())
+    }
+
+    /// Packs the ratings, with the descriptions of their items if there are any.
+    pub fn finish(mut self, catalog: Catalog) -> Result<Ratings> {
+        ensure!(self.users.list.len() > 0, NoRatings, "there are no ratings");
+        let scale = match self.scale {
+            Some(scale) => scale,
+            None if self.counts && self.seen.least >= 0.0 => Scale::of_counts(self.seen.most),
+            None => Scale::infer(&self.seen)?,
+        };
+        let (users, user_indices) = self.users.finish()?;
+        let (items, item_indices) = self.items.finish()?;
+
+        self.full.push(self.filling);
+        let like = scale.like();
+        let entries = self.full.iter().flatten().map(|&(item, user, value)| {
+            (
+                item_indices[item as usize],
+                user_indices[user as usize],
+                if value.is_nan() { like } else { value },
+            )
+        });
+        // Two stable passes sort each user's row by item, and leave repeats in their given order.
+        let by_item = Csr::gather(items.len(), entries)?;
+        drop(self.full);
+        let mut by_user = by_item.transpose(users.len())?;
+        drop(by_item);
+        let duplicates = by_user.drop_repeats();
+        let ratings = Ratings::from_rows(users, items, by_user, scale, Arc::new(catalog))?;
+        Ok(Ratings { duplicates, ..ratings })
+    }
+}
+
+/// Numbers ids in the order they are first seen.
+#[derive(Debug, Default)]
+struct Interner {
+    list: IdList,
+    table: HashTable<u32>,
+    hasher: DefaultHashBuilder,
+}
+
+impl Interner {
+    #[inline]
+    fn intern(&mut self, id: &str) -> Result<u32> {
+        let Self { list, table, hasher } = self;
+        let hash = hasher.hash_one(id);
+        if let Some(&known) = table.find(hash, |&index| list.get(index as usize) == id) {
+            return Ok(known);
+        }
+        check_id(id)?;
+        let index = list.len() as u32;
+        list.push(id)?;
+        let rehash = |&index: &u32| hasher.hash_one(list.get(index as usize));
+        table.try_reserve(1, rehash).map_err(|_| memory::exhausted())?;
+        table.insert_unique(hash, index, rehash);
+        Ok(index)
+    }
+
+    /// The ids in id order, and the index there of each number handed out.
+    fn finish(self) -> Result<(Ids, Vec<u32>)> {
+        let name = |index: u32| self.list.get(index as usize);
+        let mut order = Vec::from_iter(0..self.list.len() as u32);
+        order.sort_unstable_by(|&a, &b| compare_ids(name(a), name(b)));
+        let mut sorted = IdList::default();
+        order.iter().try_for_each(|&index| sorted.push(name(index)))?;
+        Ok((Ids::from_sorted(sorted), invert(&order)))
+    }
+}

@@ -1,0 +1,260 @@
+//! Ratings with text ids, held sparse by user and by item.
+
+mod builder;
+mod catalog;
+mod ids;
+mod rows;
+mod scale;
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+pub use builder::Builder;
+pub use catalog::{Catalog, Item};
+pub(crate) use ids::{IdList, invert};
+pub use ids::{IdOrder, Ids, compare_ids};
+pub(crate) use rows::Csr;
+use rows::Rows;
+pub use rows::{Row, RowBuf};
+pub use scale::Scale;
+
+use crate::Result;
+use crate::error::ensure;
+
+/// The most ratings that one dataset may hold.
+pub const MAX_RATINGS: usize = 50_000_000;
+/// The longest id, in bytes.
+pub const MAX_ID_BYTES: usize = 1024;
+
+fn check_id(id: &str) -> Result<()> {
+    ensure!(!id.is_empty(), InvalidArgument, "an id is empty");
+    ensure!(id.len() <= MAX_ID_BYTES, LimitExceeded, "an id is longer than {MAX_ID_BYTES} bytes");
+    Ok(())
+}
+
+/// Users or items.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Axis {
+    /// A row is a user.
+    #[default]
+    Users,
+    /// A row is an item.
+    Items,
+}
+
+/// All users or all items: the id and the ratings of each.
+#[derive(Clone, Debug)]
+pub struct Side {
+    ids: Ids,
+    rows: Rows,
+}
+
+impl Side {
+    /// One more than the last index. Rows that a split or `unrate` has emptied keep their index.
+    pub fn size(&self) -> usize {
+        self.ids.len()
+    }
+
+    /// The ids.
+    pub fn ids(&self) -> &Ids {
+        &self.ids
+    }
+
+    /// The index of this id, if it has any rating.
+    pub fn find(&self, id: &str) -> Option<u32> {
+        self.ids.find(id).filter(|&index| !self.row(index).is_empty())
+    }
+
+    /// The ratings of one user, or of one item.
+    #[inline]
+    pub fn row(&self, index: u32) -> Row<'_> {
+        self.rows.get(index)
+    }
+
+    /// Every row by index, empty ones too.
+    pub fn rows(&self) -> impl ExactSizeIterator<Item = Row<'_>> + Clone {
+        (0..self.size() as u32).map(|index| self.row(index))
+    }
+
+    /// The indices that have ratings, in id order.
+    pub fn present(&self) -> impl Iterator<Item = u32> + Clone {
+        self.ids.order().indices.iter().copied().filter(|&index| !self.row(index).is_empty())
+    }
+}
+
+/// The ratings seen from one axis. Code written against this serves users and items alike.
+#[derive(Clone, Copy, Debug)]
+pub struct Matrix<'a> {
+    /// What is being compared.
+    pub rows: &'a Side,
+    /// What they are compared on.
+    pub columns: &'a Side,
+    /// The scale of the ratings.
+    pub scale: Scale,
+}
+
+/// The size and scale of a dataset.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Summary {
+    /// How many ratings there are.
+    pub ratings: usize,
+    /// How many users gave them.
+    pub users: usize,
+    /// How many items got them.
+    pub items: usize,
+    /// The lowest and highest rating that the scale allows.
+    pub scale: [f64; 2],
+    /// How many rows were replaced by a later one for the same user and item.
+    pub duplicates: usize,
+}
+
+/// A dataset. Clones share its rows, and a model copies only those that it changes.
+///
+/// ```
+/// let ratings = ejnr::Ratings::new([("ann", "Alien", Some(5.0)), ("ann", "Heat", Some(4.0))])?;
+/// assert_eq!(ratings.summary().scale, [1.0, 5.0]);
+/// # Ok::<(), ejnr::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Ratings {
+    users: Side,
+    items: Side,
+    count: usize,
+    scale: Scale,
+    duplicates: usize,
+    catalog: Arc<Catalog>,
+}
+
+impl Ratings {
+    /// Ratings from `(user, item, rating)` rows. A row with no rating is a like.
+    pub fn new<S: AsRef<str>>(rows: impl IntoIterator<Item = (S, S, Option<f32>)>) -> Result<Self> {
+        let mut builder = Builder::default();
+        for (user, item, rating) in rows {
+            builder.push(user.as_ref(), item.as_ref(), rating)?;
+        }
+        builder.finish(Catalog::default())
+    }
+
+    /// Each row of `by_user` must be in ascending order of item.
+    pub(crate) fn from_rows(
+        users: Ids,
+        items: Ids,
+        by_user: Csr,
+        scale: Scale,
+        catalog: Arc<Catalog>,
+    ) -> Result<Self> {
+        let by_item = by_user.transpose(items.len())?;
+        Ok(Self {
+            count: by_user.indices.len(),
+            users: Side { ids: users, rows: Rows::new(by_user) },
+            items: Side { ids: items, rows: Rows::new(by_item) },
+            scale,
+            duplicates: 0,
+            catalog,
+        })
+    }
+
+    /// The ratings for which `keep(user, item)` holds, under the same indices and scale.
+    /// `keep` is asked twice about each pair.
+    pub fn filter(&self, keep: impl Fn(u32, u32) -> bool) -> Result<Self> {
+        let kept = self.entries().filter(|&(user, item, _)| keep(user, item));
+        let by_user = Csr::gather(self.users.size(), kept)?;
+        Self::from_rows(
+            self.users.ids.clone(),
+            self.items.ids.clone(),
+            by_user,
+            self.scale,
+            self.catalog.clone(),
+        )
+    }
+
+    /// Every `(user, item, rating)`, by user and then by item.
+    pub fn entries(&self) -> impl Iterator<Item = (u32, u32, f32)> + Clone {
+        (0..)
+            .zip(self.users.rows())
+            .flat_map(|(user, row)| row.iter().map(move |(item, value)| (user, item, value)))
+    }
+
+    /// The users and their ratings.
+    pub fn users(&self) -> &Side {
+        &self.users
+    }
+
+    /// The items and their ratings.
+    pub fn items(&self) -> &Side {
+        &self.items
+    }
+
+    /// The ratings with users, or items, as rows.
+    pub fn matrix(&self, axis: Axis) -> Matrix<'_> {
+        let (rows, columns) = match axis {
+            Axis::Users => (&self.users, &self.items),
+            Axis::Items => (&self.items, &self.users),
+        };
+        Matrix { rows, columns, scale: self.scale }
+    }
+
+    /// How many ratings there are.
+    pub fn count(&self) -> usize {
+        self.count
+    }
+
+    /// The range of the ratings, and which of them are likes.
+    pub fn scale(&self) -> Scale {
+        self.scale
+    }
+
+    /// The items' descriptions; empty if none came with the data.
+    pub fn catalog(&self) -> &Catalog {
+        &self.catalog
+    }
+
+    /// The dataset's size and scale.
+    pub fn summary(&self) -> Summary {
+        Summary {
+            ratings: self.count,
+            users: self.users.present().count(),
+            items: self.items.present().count(),
+            scale: [self.scale.low, self.scale.high].map(widen),
+            duplicates: self.duplicates,
+        }
+    }
+
+    /// The same ratings with another like threshold.
+    pub fn with_like_above(&self, like_above: f32) -> Self {
+        Self { scale: Scale { like_above, ..self.scale }, ..self.clone() }
+    }
+
+    /// The indices of a user and an item, which are added if they are new.
+    pub(crate) fn admit(&mut self, user: &str, item: &str) -> Result<(u32, u32)> {
+        check_id(user)?;
+        check_id(item)?;
+        ensure!(
+            self.count < MAX_RATINGS,
+            LimitExceeded,
+            "the model already holds {MAX_RATINGS} ratings"
+        );
+        Ok((self.users.ids.find_or_add(user)?, self.items.ids.find_or_add(item)?))
+    }
+
+    /// Sets or removes a rating, and returns the one it replaces.
+    pub(crate) fn set(&mut self, user: u32, item: u32, rating: Option<f32>) -> Option<f32> {
+        self.items.rows.get_mut(item).set(user, rating);
+        let replaced = self.users.rows.get_mut(user).set(item, rating);
+        self.count = self.count + usize::from(rating.is_some()) - usize::from(replaced.is_some());
+        self.scale.high = rating.map_or(self.scale.high, |count| count.max(self.scale.high));
+        replaced
+    }
+}
+
+/// The `f64` that a stored `f32` was written as: 0.3, and not 0.30000001192092896.
+pub fn widen(value: f32) -> f64 {
+    let exact = f64::from(value);
+    std::iter::successors(Some(1.0), |power| Some(power * 10.0))
+        .take(16)
+        .map(|power| (exact * power).round() / power)
+        .find(|&rounded| rounded as f32 == value)
+        .unwrap_or(exact)
+}

@@ -1,0 +1,204 @@
+//! Sparse rows: packed back to back, and copied out one by one when they change.
+
+use std::sync::Arc;
+
+use crate::{Result, memory};
+
+/// One user's ratings, or one item's, in the order of their indices.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Row<'a> {
+    /// The items that the user rated, or the users who rated the item. Ascending.
+    pub indices: &'a [u32],
+    /// The rating at each of them.
+    pub values: &'a [f32],
+}
+
+impl<'a> Row<'a> {
+    /// How many ratings the row holds.
+    pub fn len(self) -> usize {
+        self.indices.len()
+    }
+
+    /// Whether it holds none.
+    pub fn is_empty(self) -> bool {
+        self.indices.is_empty()
+    }
+
+    /// Each index with its rating.
+    pub fn iter(self) -> impl ExactSizeIterator<Item = (u32, f32)> + Clone + 'a {
+        self.indices.iter().copied().zip(self.values.iter().copied())
+    }
+
+    /// The rating at `index`.
+    pub fn get(self, index: u32) -> Option<f32> {
+        self.indices.binary_search(&index).ok().map(|place| self.values[place])
+    }
+
+    /// The mean rating; NaN for an empty row.
+    pub fn mean(self) -> f64 {
+        self.values.iter().map(|&value| f64::from(value)).sum::<f64>() / self.len() as f64
+    }
+
+    /// How many ratings are likes.
+    pub fn likes(self, like_above: f32) -> usize {
+        self.values.iter().filter(|&&value| value > like_above).count()
+    }
+
+    /// Calls `visit` with each index that both rows hold, this row's rating and the other's.
+    #[inline]
+    pub fn for_each_common(self, other: Row, mut visit: impl FnMut(u32, f32, f32)) {
+        let (mut here, mut there) = (0, 0);
+        while here < self.len() && there < other.len() {
+            let (a, b) = (self.indices[here], other.indices[there]);
+            if a == b {
+                visit(a, self.values[here], other.values[there]);
+            }
+            here += usize::from(a <= b);
+            there += usize::from(b <= a);
+        }
+    }
+}
+
+/// A [`Row`] that owns its ratings.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct RowBuf {
+    indices: Vec<u32>,
+    values: Vec<f32>,
+}
+
+impl RowBuf {
+    /// Borrows the ratings.
+    pub fn as_row(&self) -> Row<'_> {
+        Row { indices: &self.indices, values: &self.values }
+    }
+
+    /// Sets or removes the rating at `index`, and returns the one it replaces.
+    pub fn set(&mut self, index: u32, value: Option<f32>) -> Option<f32> {
+        match (self.indices.binary_search(&index), value) {
+            (Ok(place), Some(value)) => Some(std::mem::replace(&mut self.values[place], value)),
+            (Ok(place), None) => {
+                self.indices.remove(place);
+                Some(self.values.remove(place))
+            }
+            (Err(place), Some(value)) => {
+                self.indices.insert(place, index);
+                self.values.insert(place, value);
+                None
+            }
+            (Err(_), None) => None,
+        }
+    }
+}
+
+impl From<Row<'_>> for RowBuf {
+    fn from(row: Row) -> Self {
+        Self { indices: row.indices.to_vec(), values: row.values.to_vec() }
+    }
+}
+
+/// The last rating of a repeated index wins.
+impl FromIterator<(u32, f32)> for RowBuf {
+    fn from_iter<I: IntoIterator<Item = (u32, f32)>>(entries: I) -> Self {
+        let mut entries = Vec::from_iter(entries);
+        entries.reverse();
+        entries.sort_by_key(|entry| entry.0);
+        entries.dedup_by_key(|entry| entry.0);
+        let (indices, values) = entries.into_iter().unzip();
+        Self { indices, values }
+    }
+}
+
+/// Rows of (index, value) in compressed sparse row form.
+#[derive(Clone, Debug)]
+pub(crate) struct Csr {
+    pub offsets: Vec<u32>,
+    pub indices: Vec<u32>,
+    pub values: Vec<f32>,
+}
+
+impl Csr {
+    pub fn len(&self) -> usize {
+        self.offsets.len() - 1
+    }
+
+    #[inline]
+    pub fn row(&self, row: u32) -> Row<'_> {
+        let span = self.offsets[row as usize] as usize..self.offsets[row as usize + 1] as usize;
+        Row { indices: &self.indices[span.clone()], values: &self.values[span] }
+    }
+
+    /// Sorts `(row, index, value)` entries into `rows` rows, keeping their order within a row.
+    pub fn gather(
+        rows: usize,
+        entries: impl Iterator<Item = (u32, u32, f32)> + Clone,
+    ) -> Result<Self> {
+        // Counted two places on, so that filling the rows leaves each start in its place.
+        let mut offsets = memory::filled(0u32, rows + 2)?;
+        entries.clone().for_each(|(row, ..)| offsets[row as usize + 2] += 1);
+        for row in 2..offsets.len() {
+            offsets[row] += offsets[row - 1];
+        }
+        let total = offsets[rows + 1] as usize;
+        let (mut indices, mut values) = (memory::filled(0, total)?, memory::filled(0.0, total)?);
+        entries.for_each(|(row, index, value)| {
+            let next = &mut offsets[row as usize + 1];
+            (indices[*next as usize], values[*next as usize]) = (index, value);
+            *next += 1;
+        });
+        offsets.pop();
+        Ok(Self { offsets, indices, values })
+    }
+
+    pub fn transpose(&self, columns: usize) -> Result<Self> {
+        let entries = |row| self.row(row).iter().map(move |(index, value)| (index, row, value));
+        Self::gather(columns, (0..self.len() as u32).flat_map(entries))
+    }
+
+    /// Keeps the last of each run of equal indices, and returns how many entries that dropped.
+    pub fn drop_repeats(&mut self) -> usize {
+        let (mut start, mut kept) = (0, 0);
+        for offset in &mut self.offsets[1..] {
+            let end = *offset as usize;
+            for at in start..end {
+                let replaced = at + 1 < end && self.indices[at + 1] == self.indices[at];
+                (self.indices[kept], self.values[kept]) = (self.indices[at], self.values[at]);
+                kept += usize::from(!replaced);
+            }
+            (start, *offset) = (end, kept as u32);
+        }
+        self.indices.truncate(kept);
+        self.values.truncate(kept);
+        start - kept
+    }
+}
+
+/// Shared rows under a private layer of changed ones.
+#[derive(Clone, Debug)]
+pub(super) struct Rows {
+    shared: Arc<Csr>,
+    changed: Vec<Option<Box<RowBuf>>>,
+}
+
+impl Rows {
+    pub fn new(rows: Csr) -> Self {
+        Self { shared: Arc::new(rows), changed: Vec::new() }
+    }
+
+    #[inline]
+    pub fn get(&self, row: u32) -> Row<'_> {
+        match self.changed.get(row as usize) {
+            Some(Some(changed)) => changed.as_row(),
+            _ if (row as usize) < self.shared.len() => self.shared.row(row),
+            _ => Row::default(),
+        }
+    }
+
+    pub fn get_mut(&mut self, row: u32) -> &mut RowBuf {
+        let at = row as usize;
+        if self.changed.len() <= at {
+            self.changed.resize(at + 1, None);
+        }
+        let owned = self.changed[at].take().unwrap_or_else(|| Box::new(self.get(row).into()));
+        self.changed[at].insert(owned)
+    }
+}
