@@ -1,0 +1,46 @@
+// Finds the Rust tools that a wasm build needs, installing into .tools what is missing.
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { parse } from "smol-toml";
+import { attempt, fail, output, prependPath, root, run, which } from "./shell.js";
+
+export const WASM_TARGET = "wasm32-unknown-unknown";
+const CONDA_RUST = "1.96";
+const tools = join(root, ".tools");
+
+export const readToml = (path) => parse(readFileSync(join(root, path), "utf8"));
+
+function hasWasmTarget() {
+  const library = output("rustc", ["--print", "target-libdir", "--target", WASM_TARGET]);
+  return library !== undefined && existsSync(library);
+}
+
+function installWasmTarget() {
+  if (which("rustup") && attempt("rustup", ["target", "add", WASM_TARGET])) return;
+  if (which("micromamba")) {
+    console.error(`> Rust ${CONDA_RUST} for WebAssembly, from conda-forge`);
+    const packages = [`rust=${CONDA_RUST}`, `rust-std-${WASM_TARGET}=${CONDA_RUST}`];
+    const prefix = join(tools, "rust");
+    run("micromamba", ["create", "-qy", "-p", prefix, "-c", "conda-forge", ...packages]);
+  } else if (which("rustc")) {
+    fail(`Rust cannot build WebAssembly yet: run "rustup target add ${WASM_TARGET}"`);
+  } else {
+    fail("Rust is missing: get it from https://rustup.rs");
+  }
+}
+
+/** Puts on PATH a Rust that targets wasm, and the wasm-bindgen CLI that matches Cargo.lock. */
+export function setUpRust() {
+  prependPath(join(tools, "rust/bin"));
+  prependPath(join(tools, "bin"));
+  if (!hasWasmTarget()) installWasmTarget();
+
+  const { version } = readToml("Cargo.lock").package.find(({ name }) => name === "wasm-bindgen");
+  if (output("wasm-bindgen", ["--version"])?.split(" ")[1] === version) return;
+  console.error(`> wasm-bindgen ${version}`);
+  // A debug build compiles minutes sooner, and costs a second or two at each use.
+  const crate = `wasm-bindgen-cli@${version}`;
+  run("cargo", ["install", "--quiet", "--locked", "--debug", "--root", tools, crate], {
+    env: { CARGO_PROFILE_DEV_DEBUG: "false" },
+  });
+}
