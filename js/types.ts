@@ -54,14 +54,7 @@ export interface Activity {
 }
 
 export type Method =
-  | "blend"
-  | "user-knn"
-  | "item-knn"
-  | "pmf"
-  | "bnmf"
-  | "m-distance"
-  | "bias"
-  | "popular";
+  "blend" | "user-knn" | "item-knn" | "pmf" | "bnmf" | "m-distance" | "bias" | "popular";
 
 export type Similarity =
   | "ejnr"

@@ -3,6 +3,7 @@
 import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
+import { build } from "rolldown";
 import { root, run } from "./lib/shell.js";
 import { step } from "./lib/step.js";
 import { builds, buildWasm } from "./lib/wasm.js";
@@ -14,10 +15,17 @@ const { values, positionals } = parseArgs({
 const usual = values.quick ? ["simd"] : Object.keys(builds);
 await buildWasm(positionals.length > 0 ? positionals : usual, values);
 
-await step("facade", { inputs: ["js", "tsconfig.json"], outputs: ["dist"] }, () => {
+const inputs = ["js", "tsconfig.json", "package-lock.json", "scripts/package.js"];
+await step("facade", { inputs, outputs: ["dist"] }, async () => {
   // tsc leaves behind what it made from sources that are gone.
   for (const name of readdirSync(join(root, "dist"))) {
     if (name !== "wasm") rmSync(join(root, "dist", name), { recursive: true });
   }
   run("node", ["node_modules/typescript/bin/tsc"]);
+
+  // With no bundler, a worker cannot import a package by name, so libraries are copied in.
+  for (const name of readdirSync(join(root, "js/vendor"))) {
+    const file = join(root, "dist/vendor", name.replace(/\.ts$/, ".js"));
+    await build({ input: join(root, "js/vendor", name), output: { file } });
+  }
 });

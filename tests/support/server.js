@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
+import { basename, dirname } from "node:path";
 import sirv from "sirv";
 
 /** Runs a request handler on a free loopback port. `url` ends in a slash. */
@@ -12,13 +13,16 @@ export async function listen(handler) {
   };
 }
 
-/** Serves folders as a static host would. `mounts` maps a URL prefix, like "/site/", to a folder. */
+/** Serves as a static host would. `mounts` maps "/prefix/" to a folder, and "/name" to a file. */
 export function serve(mounts, headers = {}) {
+  const matches = (url, path) => (path.endsWith("/") ? url.startsWith(path) : url === path);
   return listen((request, response) => {
-    const prefix = Object.keys(mounts).find((path) => request.url.startsWith(path));
-    if (prefix === undefined) return response.writeHead(404).end();
-    request.url = request.url.slice(prefix.length - 1);
+    const path = Object.keys(mounts).find((path) => matches(request.url, path));
+    if (path === undefined) return response.writeHead(404).end();
+    const [folder, url] = path.endsWith("/")
+      ? [mounts[path], request.url.slice(path.length - 1)]
+      : [dirname(mounts[path]), `/${basename(mounts[path])}`];
     response.setHeaders(new Headers(headers));
-    sirv(mounts[prefix], { dev: true })(request, response);
+    sirv(folder, { dev: true })(Object.assign(request, { url }), response);
   });
 }
