@@ -69,6 +69,7 @@ export type Similarity =
   | "pearson"
   | "constrained-pearson"
   | "spearman"
+  | "spearman-unranked"
   | "singularities"
   | "pip"
   | "nhsm"
@@ -100,6 +101,22 @@ export interface ModelOptions {
   densityThreshold?: number;
   /** Seeds the methods that draw random numbers. Default: 1. */
   seed?: number;
+  /** "pmf" and "bnmf": how many factors. Default: 50. */
+  factors?: number;
+  /** "pmf" and "bnmf": how many passes over the ratings. Default: 80. */
+  iterations?: number;
+  /** "pmf": whether it learns a mean and biases too. Default: `true`. */
+  biases?: boolean;
+  /** "pmf": λ. Default: 0.055. */
+  regularization?: number;
+  /** "pmf": η. Default: 0.01. */
+  learningRate?: number;
+  /** "bnmf": how far a user's groups overlap. Default: 0.8. */
+  alpha?: number;
+  /** "bnmf": how much evidence it takes to say that a group likes an item. Default: 5. */
+  beta?: number;
+  /** "m-distance": items vote if their mean lies closer than this. Default: 0.3 on 1–5. */
+  radius?: number;
 }
 
 export interface FitOptions extends ModelOptions, TaskOptions {}
