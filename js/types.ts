@@ -53,6 +53,15 @@ export interface Activity {
   mean: number;
 }
 
+/** User `u`'s ratings lie from `offsets[u]` to `offsets[u + 1]`; `indices` index `items`. */
+export interface RatingArrays {
+  users: string[];
+  items: string[];
+  offsets: Uint32Array;
+  indices: Uint32Array;
+  values: Float32Array;
+}
+
 export type Method =
   "blend" | "user-knn" | "item-knn" | "pmf" | "bnmf" | "m-distance" | "bias" | "popular";
 

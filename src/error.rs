@@ -31,6 +31,8 @@ pub enum Code {
     LimitExceeded,
     /// Memory ran out.
     OutOfMemory,
+    /// The model cannot change during a long call.
+    Busy,
 }
 
 /// A refused call. Whatever it was called on still works.

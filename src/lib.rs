@@ -3,9 +3,17 @@
 #[cfg_attr(target_arch = "wasm32", path = "wasm/clock.rs")]
 mod clock;
 mod error;
+pub mod kernel;
 mod memory;
+pub mod model;
+pub mod neighbors;
 pub mod ratings;
+pub mod similarity;
 pub mod task;
+#[cfg(target_arch = "wasm32")]
+#[allow(missing_docs, reason = "the facade in js/ documents these calls")]
+mod wasm;
 
 pub use error::{Code, Error, Result};
+pub use model::{Method, Options, Recommender, Request, Who};
 pub use ratings::Ratings;

@@ -65,6 +65,11 @@ impl Pace {
         poll_fn(|_| if std::mem::take(&mut due) { Poll::Pending } else { Poll::Ready(()) }).await;
     }
 
+    /// Checkpoints for a loop of `total` steps that may each be far shorter than a millisecond.
+    pub fn ticker(&self, stage: &'static str, total: usize) -> Ticker {
+        Ticker { pace: self.clone(), stage, total, every: 1, left: 1, last_ms: self.worked_ms() }
+    }
+
     /// Works on `call` for one slice. Gives its result, or `None` if there is more to do.
     pub fn resume<F: Future + ?Sized>(&self, call: Pin<&mut F>) -> Option<F::Output> {
         let timer = &self.timer;
@@ -90,6 +95,33 @@ impl Pace {
 
     fn overall(&self, fraction: f64) -> f64 {
         self.span.0 + fraction * (self.span.1 - self.span.0)
+    }
+}
+
+/// Learns how many steps of a loop it may let pass between two checkpoints.
+pub struct Ticker {
+    pace: Pace,
+    stage: &'static str,
+    total: usize,
+    every: usize,
+    left: usize,
+    last_ms: f64,
+}
+
+impl Ticker {
+    /// Notes that `done` steps are behind.
+    pub async fn tick(&mut self, done: usize) {
+        self.left -= 1;
+        if self.left == 0 {
+            let now = self.pace.worked_ms();
+            self.every = if now - self.last_ms < 0.5 {
+                (2 * self.every).min(256)
+            } else {
+                self.every.div_ceil(4)
+            };
+            (self.left, self.last_ms) = (self.every, now);
+            self.pace.checkpoint(self.stage, done, self.total).await;
+        }
     }
 }
 

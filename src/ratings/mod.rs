@@ -182,6 +182,13 @@ impl Ratings {
         &self.users
     }
 
+    /// The index of a user who has ratings.
+    pub fn user(&self, id: &str) -> Result<u32> {
+        self.users
+            .find(id)
+            .ok_or_else(|| crate::Code::UnknownUser.because(format!("there is no user {id:?}")))
+    }
+
     /// The items and their ratings.
     pub fn items(&self) -> &Side {
         &self.items

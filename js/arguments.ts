@@ -1,0 +1,46 @@
+import { EjnrError } from "./error.js";
+import type { Id, ProfileEntry, Who } from "./types.js";
+
+function describe(value: unknown): string {
+  if (typeof value === "string") return JSON.stringify(value);
+  return Object(value) === value ? `a value of type ${typeof value}` : String(value);
+}
+
+export function toId(id: Id, what: string): string {
+  if (typeof id === "string") return id;
+  // Past 2⁵³ a number has already lost digits, and would name somebody else.
+  const exact = typeof id === "number" && Math.abs(id) <= Number.MAX_SAFE_INTEGER;
+  if (exact || typeof id === "bigint") return String(id);
+  throw new EjnrError("invalid-argument", `${what} must be a string or a safe number, not ${describe(id)}`);
+}
+
+/** The engine takes NaN for "no rating", so a real NaN must stop here. */
+export function packRating(rating: number | undefined): number {
+  if (rating === undefined || rating === null) return Number.NaN;
+  if (Number.isFinite(rating)) return rating;
+  throw new EjnrError("invalid-rating", `a rating must be a finite number, not ${describe(rating)}`);
+}
+
+export function toList<T>(list: readonly T[], what: string): readonly T[] {
+  if (Array.isArray(list)) return list;
+  throw new EjnrError("invalid-argument", `${what} must be an array, not ${describe(list)}`);
+}
+
+export function toIds(ids: readonly Id[], what: string): string[] {
+  return Array.from(toList(ids, what), (id) => toId(id, `each of ${what}`));
+}
+
+export function toOptions<T extends object>(options: T | undefined): Partial<T> {
+  if (options === undefined || options === null) return {};
+  if (typeof options === "object" && !Array.isArray(options)) return options;
+  throw new EjnrError("invalid-option", `options must be an object, not ${describe(options)}`);
+}
+
+export function itemsOf(profile: readonly ProfileEntry[]): string[] {
+  return Array.from(toList(profile, "a profile"), (entry) => toId(entry?.item, "an entry's item"));
+}
+
+export function packWho(who: Who) {
+  if (!Array.isArray(who)) return { user: toId(who as Id, "a user"), items: [], ratings: [] };
+  return { items: itemsOf(who), ratings: who.map((entry) => packRating(entry.rating)) };
+}

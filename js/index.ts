@@ -1,0 +1,6 @@
+export { configure, engineInfo } from "./engine.js";
+export { EjnrError } from "./error.js";
+export { loadRatings } from "./load.js";
+export { Ratings } from "./ratings.js";
+export { Recommender } from "./recommender.js";
+export type * from "./types.js";

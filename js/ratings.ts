@@ -1,0 +1,73 @@
+import { toId, toIds } from "./arguments.js";
+import type { Engine } from "./engine.js";
+import { EjnrError } from "./error.js";
+import { Handle } from "./handle.js";
+import type { Activity, Id, Item, RatingArrays, Summary } from "./types.js";
+import type { RatingsHandle } from "./wasm/simd/ejnr.js";
+
+/** An immutable dataset, which any number of models can share. `loadRatings` makes one. */
+export class Ratings {
+  readonly summary: Summary;
+  readonly #handle: Handle<RatingsHandle>;
+
+  /** @internal */
+  constructor(engine: Engine, raw: RatingsHandle) {
+    this.#handle = new Handle("Ratings", engine, raw);
+    this.summary = raw.summary();
+  }
+
+  /** @internal */
+  static handleOf(ratings: Ratings): Handle<RatingsHandle> {
+    if (ratings instanceof Ratings) return ratings.#handle;
+    throw new EjnrError("invalid-argument", "expected the Ratings that `await loadRatings(...)` gives");
+  }
+
+  /** The item's description, where a catalog came with the data. */
+  item(id: Id): Item | undefined {
+    return this.#handle.use((raw) => raw.item(toId(id, "an item")));
+  }
+
+  /** Every description, in id order. Items that nobody rated are listed too. */
+  catalog(): Item[] {
+    return this.#handle.use((raw) => raw.catalog());
+  }
+
+  /** Every user, in id order. */
+  users(): Activity[] {
+    return this.#handle.use((raw) => raw.users());
+  }
+
+  /** Every rated item, in id order. */
+  items(): Activity[] {
+    return this.#handle.use((raw) => raw.items());
+  }
+
+  /** A user's ratings, as a profile. */
+  ratingsOf(user: Id): { item: string; rating: number }[] {
+    return this.#handle.use((raw) => raw.ratingsOf(toId(user, "a user")));
+  }
+
+  /** How often each rating was given, lowest first. */
+  histogram(): { rating: number; count: number }[] {
+    return this.#handle.use((raw) => raw.histogram());
+  }
+
+  /** A copy of all the ratings. */
+  toArrays(): RatingArrays {
+    return this.#handle.use((raw) => raw.toArrays());
+  }
+
+  /** The same dataset less these users' ratings. */
+  without(users: readonly Id[]): Ratings {
+    return new Ratings(this.#handle.engine, this.#handle.use((raw) => raw.without(toIds(users, "users"))));
+  }
+
+  /** Frees this handle at once. Models fitted on it stay valid. */
+  dispose(): void {
+    this.#handle.replace();
+  }
+
+  [Symbol.dispose](): void {
+    this.dispose();
+  }
+}

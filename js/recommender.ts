@@ -1,0 +1,114 @@
+import { itemsOf, packRating, packWho, toId, toIds, toList, toOptions } from "./arguments.js";
+import type { Engine } from "./engine.js";
+import { Handle } from "./handle.js";
+import { Ratings } from "./ratings.js";
+import { runTask } from "./task.js";
+import type * as T from "./types.js";
+import type { ModelHandle } from "./wasm/simd/ejnr.js";
+
+/** A fitted model. */
+export class Recommender {
+  /** The options that it was fitted with, and the defaults that it chose. */
+  readonly settings: T.ModelOptions;
+  readonly #handle: Handle<ModelHandle>;
+
+  private constructor(engine: Engine, raw: ModelHandle) {
+    this.#handle = new Handle("Recommender", engine, raw);
+    this.settings = raw.settings();
+  }
+
+  static async fit(ratings: Ratings, options?: T.FitOptions): Promise<Recommender> {
+    const [handle, given] = [Ratings.handleOf(ratings), toOptions(options)];
+    const start = () => handle.use((raw) => handle.engine.bindings.ModelHandle.fit(raw, given));
+    return runTask(start, given, (raw: ModelHandle) => new Recommender(handle.engine, raw));
+  }
+
+  /** The best items that `who` has not rated. */
+  recommend(who: T.Who, options?: T.RecommendOptions): T.Recommendation[] {
+    return this.#handle.use((raw) => raw.recommend(packWho(who), packRequest(toOptions(options))));
+  }
+
+  /** The best items that no member has rated. */
+  recommendForGroup(whos: readonly T.Who[], options?: T.GroupOptions): T.GroupRecommendation[] {
+    const { strategy, ...request } = toOptions(options);
+    const members = Array.from(toList(whos, "a group"), packWho);
+    return this.#handle.use((raw) => raw.recommendForGroup(members, strategy, packRequest(request)));
+  }
+
+  /** The rating that `who` would give an item, which the model need not know. */
+  predict(who: T.Who, item: T.Id): T.Prediction {
+    return this.#handle.use((raw) => raw.predict(packWho(who), toId(item, "an item")));
+  }
+
+  /** The parts that add up to an item's score and to its predicted rating. */
+  explain(who: T.Who, item: T.Id, options?: T.ExplainOptions): T.Explanation {
+    return this.#handle.use((raw) => raw.explain(packWho(who), toId(item, "an item"), toOptions(options)));
+  }
+
+  /** The ids in a profile that the model has never seen, which other calls skip. */
+  unknownItems(profile: readonly T.ProfileEntry[]): string[] {
+    return this.#handle.use((raw) => [...new Set(itemsOf(profile))].filter((item) => !raw.knowsItem(item)));
+  }
+
+  /** `undefined` where the measure is, as it always is for two users with nothing in common. */
+  similarity(who: T.Who, user: T.Id): number | undefined {
+    return this.#handle.use((raw) => raw.similarity(packWho(who), toId(user, "a user")));
+  }
+
+  itemSimilarity(a: T.Id, b: T.Id): number | undefined {
+    return this.#handle.use((raw) => raw.itemSimilarity(toId(a, "an item"), toId(b, "an item")));
+  }
+
+  similarUsers(who: T.Who, options?: T.CountOptions): T.Neighbor[] {
+    return this.#handle.use((raw) => raw.similarUsers(packWho(who), toOptions(options)));
+  }
+
+  similarItems(item: T.Id, options?: T.CountOptions): T.Neighbor[] {
+    return this.#handle.use((raw) => raw.similarItems(toId(item, "an item"), toOptions(options)));
+  }
+
+  /** Computes every user's, or every item's, nearest neighbors. */
+  async neighborGraph(options?: T.GraphOptions): Promise<T.NeighborGraph> {
+    const given = toOptions(options);
+    return runTask(() => this.#handle.use((raw) => raw.neighborGraph(given)), given);
+  }
+
+  /**
+   * Adds or changes a rating; with none, a like. The user and the item may be new. Neighbors follow
+   * at once, and learned parts at the next `refresh`.
+   */
+  rate(user: T.Id, item: T.Id, rating?: number): void {
+    this.#handle.use((raw) => raw.rate(toId(user, "a user"), toId(item, "an item"), packRating(rating)));
+  }
+
+  /** Removes a rating. Returns whether there was one. */
+  unrate(user: T.Id, item: T.Id): boolean {
+    return this.#handle.use((raw) => raw.unrate(toId(user, "a user"), toId(item, "an item")));
+  }
+
+  /** Brings the learned parts (biases, item weights, factors) up to date with `rate` and `unrate`. */
+  async refresh(options?: T.TaskOptions): Promise<void> {
+    const given = toOptions(options);
+    const start = () => this.#handle.use((raw) => raw.refreshed(given));
+    return runTask(start, given, (fresh: ModelHandle) => this.#handle.replace(fresh));
+  }
+
+  /** Frees the model at once. */
+  dispose(): void {
+    if (this.#handle.disposed) return;
+    this.#handle.use((raw) => raw.ensureIdle());
+    this.#handle.replace();
+  }
+
+  [Symbol.dispose](): void {
+    this.dispose();
+  }
+}
+
+function packRequest({ include, exclude, ...rest }: T.RecommendOptions) {
+  return {
+    ...rest,
+    include: include == null ? undefined : toIds(include, "include"),
+    exclude: exclude == null ? undefined : toIds(exclude, "exclude"),
+  };
+}

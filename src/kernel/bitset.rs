@@ -1,0 +1,171 @@
+//! Algorithm 1 of the paper: bitsets for each row, ANDed and counted pair by pair.
+//! A pair with a row at or below the density threshold is merged as sorted lists instead.
+
+use bitvec::prelude::{BitSlice, Lsb0};
+use bytemuck::{cast, cast_slice, cast_slice_mut};
+use wide::{u8x16, u32x4};
+
+use super::{Ratio, Scan};
+use crate::error::ensure;
+use crate::ratings::{Matrix, Row};
+use crate::{Result, memory};
+
+const MAX_BYTES: u64 = 1 << 30;
+
+/// The two ways to count a pair.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Popcount {
+    /// As the paper has it: three planes (rated, liked, disliked), 64 bits at a time.
+    Words,
+    /// Two planes (rated, liked), 128 bits at a time.
+    Vectors,
+}
+
+#[derive(Debug)]
+pub(crate) struct Bitsets {
+    popcount: Popcount,
+    /// Vectors in one plane.
+    width: usize,
+    /// The longest row that gets no bitset.
+    sparse_up_to: usize,
+    /// Each row's planes, end to end. Empty for a sparse row.
+    rows: Vec<Vec<u32x4>>,
+    sizes: Vec<f32>,
+}
+
+impl Bitsets {
+    pub fn new(matrix: Matrix, popcount: Popcount, density_threshold: Option<f64>) -> Result<Self> {
+        // One step of a merge costs about as much as counting 1,024 columns of two dense rows.
+        let threshold = density_threshold.unwrap_or(1.0 / 1024.0);
+        let columns = matrix.columns.size();
+        let mut bitsets = Self {
+            popcount,
+            width: columns.div_ceil(128),
+            sparse_up_to: (threshold * columns as f64) as usize,
+            rows: memory::with_capacity(matrix.rows.size())?,
+            sizes: matrix.rows.rows().map(|row| row.len() as f32).collect(),
+        };
+        let dense = matrix.rows.rows().filter(|row| row.len() > bitsets.sparse_up_to).count();
+        let bytes = dense as u64 * (bitsets.planes() * bitsets.width * size_of::<u32x4>()) as u64;
+        ensure!(
+            bytes <= MAX_BYTES,
+            LimitExceeded,
+            "bitsets for these rows would take {} MB; raise densityThreshold, or use the \"auto\" kernel",
+            bytes >> 20
+        );
+        for row in matrix.rows.rows() {
+            let mut planes = memory::with_capacity(bitsets.vectors_for(row))?;
+            bitsets.encode(row, matrix.scale.like_above, &mut planes);
+            bitsets.rows.push(planes);
+        }
+        Ok(bitsets)
+    }
+
+    fn planes(&self) -> usize {
+        match self.popcount {
+            Popcount::Words => 3,
+            Popcount::Vectors => 2,
+        }
+    }
+
+    fn vectors_for(&self, row: Row) -> usize {
+        if row.len() > self.sparse_up_to { self.planes() * self.width } else { 0 }
+    }
+
+    fn encode(&self, row: Row, like_above: f32, planes: &mut Vec<u32x4>) {
+        planes.resize(self.vectors_for(row), u32x4::ZERO);
+        // bitvec has no 64-bit storage on wasm32.
+        let bits = BitSlice::<u32, Lsb0>::from_slice_mut(cast_slice_mut(planes));
+        for (plane, bits) in bits.chunks_exact_mut(self.width * 128).enumerate() {
+            for (column, value) in row.iter() {
+                bits.set(column as usize, [true, value > like_above, value <= like_above][plane]);
+            }
+        }
+    }
+
+    /// Follows a change to `row`. Returns false if the columns have outgrown the bitsets.
+    pub fn update(&mut self, matrix: Matrix, row: u32) -> bool {
+        if matrix.columns.size() > self.width * 128 {
+            return false;
+        }
+        let mut planes = Vec::new();
+        self.encode(matrix.rows.row(row), matrix.scale.like_above, &mut planes);
+        self.rows.resize(matrix.rows.size(), Vec::new());
+        self.sizes.resize(matrix.rows.size(), 0.0);
+        self.rows[row as usize] = planes;
+        self.sizes[row as usize] = matrix.rows.row(row).len() as f32;
+        true
+    }
+
+    /// Compares `query` with each row below `limit`.
+    pub fn scan(&self, matrix: Matrix, ratio: Ratio, query: Row, limit: usize, scan: &mut Scan) {
+        let like_above = matrix.scale.like_above;
+        let mut own = Vec::new();
+        self.encode(query, like_above, &mut own);
+        let others = (0..).zip(self.rows.iter().zip(&self.sizes));
+        for (score, (other, (planes, size))) in scan.dense(limit).iter_mut().zip(others) {
+            *score = if own.is_empty() || planes.is_empty() {
+                ratio.of_rows(query, matrix.rows.row(other), like_above)
+            } else {
+                let (agree, common) = match self.popcount {
+                    Popcount::Words => count_words(cast_slice(&own), cast_slice(planes)),
+                    Popcount::Vectors => count_vectors(&own, planes),
+                };
+                ratio.of_counts(agree, common, query.len() as f32 + size)
+            };
+        }
+    }
+}
+
+/// `(agree, common)` from three planes.
+#[inline]
+fn count_words(a: &[[u64; 2]], b: &[[u64; 2]]) -> (u32, u32) {
+    let shared = |a: &[[u64; 2]], b: &[[u64; 2]]| -> u32 {
+        let ones = a.iter().zip(b).map(|(a, b)| {
+            u64::from((a[0] & b[0]).count_ones()) + u64::from((a[1] & b[1]).count_ones())
+        });
+        ones.sum::<u64>() as u32
+    };
+    // The liked and disliked planes lie end to end, and both count as agreement.
+    let rated = a.len() / 3;
+    (shared(&a[rated..], &b[rated..]), shared(&a[..rated], &b[..rated]))
+}
+
+/// `(agree, common)` from two planes: a common column agrees where the liked bits are equal.
+#[inline]
+fn count_vectors(a: &[u32x4], b: &[u32x4]) -> (u32, u32) {
+    /// A byte gains at most 8 from each vector.
+    const BEFORE_OVERFLOW: usize = 255 / 8;
+    let width = a.len() / 2;
+    let ((rated_a, liked_a), (rated_b, liked_b)) = (a.split_at(width), b.split_at(width));
+    let (mut disagree, mut common) = (0, 0);
+    for start in (0..width).step_by(BEFORE_OVERFLOW) {
+        let (mut disagree_bytes, mut common_bytes) = (u8x16::ZERO, u8x16::ZERO);
+        for at in start..width.min(start + BEFORE_OVERFLOW) {
+            let both = rated_a[at] & rated_b[at];
+            common_bytes += ones_per_byte(both);
+            disagree_bytes += ones_per_byte(both & (liked_a[at] ^ liked_b[at]));
+        }
+        disagree += sum_bytes(disagree_bytes);
+        common += sum_bytes(common_bytes);
+    }
+    (common - disagree, common)
+}
+
+#[inline(always)]
+fn ones_per_byte(bits: u32x4) -> u8x16 {
+    #[cfg(target_feature = "simd128")]
+    return cast(std::arch::wasm32::i8x16_popcnt(cast(bits)));
+    #[cfg(not(target_feature = "simd128"))]
+    {
+        let twos = bits - (bits >> 1u32 & u32x4::splat(0x5555_5555));
+        let fours = (twos & u32x4::splat(0x3333_3333)) + (twos >> 2u32 & u32x4::splat(0x3333_3333));
+        cast((fours + (fours >> 4u32)) & u32x4::splat(0x0f0f_0f0f))
+    }
+}
+
+#[inline(always)]
+fn sum_bytes(bytes: u8x16) -> u32 {
+    let bytes: wide::u16x8 = cast(bytes);
+    u32::from(((bytes >> 8u32) + (bytes << 8u32 >> 8u32)).reduce_add())
+}

@@ -1,0 +1,74 @@
+//! The counts for one pair, by merging two sorted lists, and the ratios made of them.
+
+use std::ops::{Add, Div, Sub};
+
+use serde::Serialize;
+
+use crate::ratings::Row;
+
+/// The counts behind an EJNR, which is `(shared_likes + shared_dislikes) / union`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Overlap {
+    /// Liked by both.
+    pub shared_likes: u32,
+    /// Disliked by both.
+    pub shared_dislikes: u32,
+    /// Liked by one and disliked by the other.
+    pub disagreements: u32,
+    /// Rated by either.
+    pub union: u32,
+}
+
+impl Overlap {
+    /// Compares two rows.
+    pub fn between(a: Row, b: Row, like_above: f32) -> Self {
+        let mut by_likes = [0; 3];
+        a.for_each_common(b, |_, x, y| {
+            by_likes[usize::from(x > like_above) + usize::from(y > like_above)] += 1
+        });
+        let [shared_dislikes, disagreements, shared_likes] = by_likes;
+        let union = (a.len() + b.len()) as u32 - by_likes.iter().sum::<u32>();
+        Self { shared_likes, shared_dislikes, disagreements, union }
+    }
+}
+
+/// The similarities that need only counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Ratio {
+    /// agree / union: equation 10 of the paper.
+    Ejnr,
+    /// (agree − disagree) / union: equation 9.
+    Jnr,
+    /// common / union.
+    Jaccard,
+}
+
+impl Ratio {
+    /// For one pair or a vector of pairs. `sizes` is the two rows' lengths added up.
+    #[inline(always)]
+    pub fn apply<T>(self, agree: T, common: T, sizes: T) -> T
+    where
+        T: Copy + Add<Output = T> + Sub<Output = T> + Div<Output = T>,
+    {
+        let shared = match self {
+            Self::Ejnr => agree,
+            Self::Jnr => agree + agree - common,
+            Self::Jaccard => common,
+        };
+        shared / (sizes - common)
+    }
+
+    /// NaN if the rows have nothing in common.
+    #[inline]
+    pub fn of_counts(self, agree: u32, common: u32, sizes: f32) -> f32 {
+        if common == 0 { f32::NAN } else { self.apply(agree as f32, common as f32, sizes) }
+    }
+
+    /// The `sparse` kernel.
+    pub fn of_rows(self, a: Row, b: Row, like_above: f32) -> f32 {
+        let overlap = Overlap::between(a, b, like_above);
+        let agree = overlap.shared_likes + overlap.shared_dislikes;
+        self.of_counts(agree, agree + overlap.disagreements, (a.len() + b.len()) as f32)
+    }
+}

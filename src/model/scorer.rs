@@ -1,0 +1,108 @@
+//! What a method must provide. It builds each figure as a sum, naming the cause of every term, so
+//! an explanation is the same computation with the terms kept.
+
+use serde::Serialize;
+
+use super::{Data, Query};
+use crate::Result;
+
+/// Where a figure comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Source {
+    /// Evidence from similar users or items.
+    Neighbors,
+    /// Evidence from a factor model.
+    Factors,
+    /// No evidence about this person: the item is widely liked.
+    Popular,
+    /// No evidence about this pair: the mean and the biases.
+    Bias,
+    /// The model has never seen the item.
+    UnknownItem,
+}
+
+impl Source {
+    /// Whether the figure rests on evidence, and is no fallback.
+    pub fn is_evidence(self) -> bool {
+        matches!(self, Self::Neighbors | Self::Factors)
+    }
+}
+
+/// Why a term is in a sum.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Cause {
+    Mean,
+    UserBias,
+    ItemBias,
+    Popularity,
+    Factors,
+    Novelty,
+    Clipping,
+    /// This user's rating of the item.
+    Neighbor(u32),
+    /// The profile's rating of this item.
+    Item(u32),
+}
+
+/// A figure, and its terms if they are being kept.
+#[derive(Debug, Default)]
+pub(crate) struct Sum {
+    pub total: f64,
+    pub terms: Option<Vec<(Cause, f64)>>,
+}
+
+impl Sum {
+    pub fn traced() -> Self {
+        Self { total: 0.0, terms: Some(Vec::new()) }
+    }
+
+    #[inline]
+    pub fn add(&mut self, cause: Cause, value: f64) {
+        self.total += value;
+        if let Some(terms) = &mut self.terms {
+            terms.push((cause, value));
+        }
+    }
+}
+
+/// A score for every item, and the terms of the one that is being explained.
+#[derive(Debug)]
+pub(crate) struct Scores {
+    /// By item. Zero means no evidence either way.
+    pub totals: Vec<f64>,
+    pub explained: Option<u32>,
+    pub terms: Vec<(Cause, f64)>,
+}
+
+impl Scores {
+    #[inline]
+    pub fn add(&mut self, item: u32, cause: Cause, value: f64) {
+        self.totals[item as usize] += value;
+        if self.explained == Some(item) {
+            self.terms.push((cause, value));
+        }
+    }
+}
+
+/// A fitted method. Ids, filters, fallbacks and clipping are not its concern.
+pub(crate) trait Scorer: Send + Sync {
+    /// What its evidence is called.
+    fn source(&self) -> Source;
+
+    /// Adds the evidence for each item.
+    fn score(&self, data: &Data, query: &Query, scores: &mut Scores) -> Result<()>;
+
+    /// Adds up the predicted rating, and returns its reliability. With no evidence it adds nothing
+    /// and returns `None`.
+    fn predict(
+        &self,
+        data: &Data,
+        query: &Query,
+        item: u32,
+        rating: &mut Sum,
+    ) -> Result<Option<f64>>;
+
+    /// Follows a change to one rating, which `data` already shows. The indices may be new.
+    fn update(&mut self, _data: &Data, _user: u32, _item: u32) {}
+}

@@ -1,0 +1,72 @@
+//! EJNR, JNR and Jaccard: the similarities that the popcount kernels compute.
+
+use super::{Comparison, ScanFn, Scanner};
+use crate::Result;
+use crate::kernel::{Bitsets, Columns, Counters, Kernel, Popcount, Ratio};
+use crate::ratings::{Matrix, Row};
+
+struct Counting {
+    ratio: Ratio,
+    index: Index,
+}
+
+enum Index {
+    None,
+    Bitsets(Bitsets),
+    Columns(Columns),
+}
+
+pub(super) fn scanner(
+    ratio: Ratio,
+    comparison: &Comparison,
+    matrix: Matrix,
+) -> Result<Box<dyn Scanner>> {
+    let threshold = comparison.density_threshold;
+    let index = match comparison.kernel {
+        Kernel::Sparse => Index::None,
+        Kernel::Bitset => Index::Bitsets(Bitsets::new(matrix, Popcount::Words, threshold)?),
+        Kernel::Simd => Index::Bitsets(Bitsets::new(matrix, Popcount::Vectors, threshold)?),
+        Kernel::Auto | Kernel::Columns => Index::Columns(Columns::new(matrix, threshold)?),
+    };
+    Ok(Box::new(Counting { ratio, index }))
+}
+
+impl Scanner for Counting {
+    fn pair(&self, matrix: Matrix, query: Row, other: u32) -> f32 {
+        self.ratio.of_rows(query, matrix.rows.row(other), matrix.scale.like_above)
+    }
+
+    fn start<'a>(&'a self, matrix: Matrix<'a>) -> ScanFn<'a> {
+        let mut counters = Counters::default();
+        Box::new(move |query, limit, scan| match &self.index {
+            Index::None => {
+                for (other, score) in (0..).zip(scan.dense(limit)) {
+                    *score = self.pair(matrix, query, other);
+                }
+            }
+            Index::Bitsets(bitsets) => bitsets.scan(matrix, self.ratio, query, limit, scan),
+            Index::Columns(columns) => columns.scan(self.ratio, query, limit, &mut counters, scan),
+        })
+    }
+
+    fn rows(&self) -> Option<&[u32]> {
+        match &self.index {
+            Index::Columns(columns) => Some(columns.rows()),
+            _ => None,
+        }
+    }
+
+    /// The pairwise kernels are there to rerun the paper, which scores every ordered pair.
+    fn scores_pairs_once(&self) -> bool {
+        matches!(self.index, Index::Columns(_))
+    }
+
+    fn update(&mut self, matrix: Matrix, row: u32, column: u32) -> bool {
+        match &mut self.index {
+            Index::None => {}
+            Index::Bitsets(bitsets) => return bitsets.update(matrix, row),
+            Index::Columns(columns) => columns.update(matrix, row, column),
+        }
+        true
+    }
+}

@@ -1,0 +1,14 @@
+//! The only part that knows JavaScript: thin handles for the facade in `js/` to call.
+
+mod convert;
+mod model;
+mod ratings;
+mod read;
+mod task;
+
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen(start)]
+fn start() {
+    console_error_panic_hook::set_once();
+}
