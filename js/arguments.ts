@@ -11,14 +11,20 @@ export function toId(id: Id, what: string): string {
   // Past 2⁵³ a number has already lost digits, and would name somebody else.
   const exact = typeof id === "number" && Math.abs(id) <= Number.MAX_SAFE_INTEGER;
   if (exact || typeof id === "bigint") return String(id);
-  throw new EjnrError("invalid-argument", `${what} must be a string or a safe number, not ${describe(id)}`);
+  throw new EjnrError(
+    "invalid-argument",
+    `${what} must be a string or a safe number, not ${describe(id)}`,
+  );
 }
 
 /** The engine takes NaN for "no rating", so a real NaN must stop here. */
 export function packRating(rating: number | undefined): number {
   if (rating === undefined || rating === null) return Number.NaN;
   if (Number.isFinite(rating)) return rating;
-  throw new EjnrError("invalid-rating", `a rating must be a finite number, not ${describe(rating)}`);
+  throw new EjnrError(
+    "invalid-rating",
+    `a rating must be a finite number, not ${describe(rating)}`,
+  );
 }
 
 export function toList<T>(list: readonly T[], what: string): readonly T[] {

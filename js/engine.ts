@@ -49,7 +49,9 @@ async function start(build: Engine["build"], wasm: EngineOptions["wasm"]): Promi
     const source = wasm ?? BUILDS[build].url();
     const local = source instanceof URL && source.protocol === "file:";
     const files = globalThis.process?.getBuiltinModule?.("node:fs/promises");
-    const { memory } = await bindings.default({ module_or_path: local ? files.readFile(source) : source });
+    const { memory } = await bindings.default({
+      module_or_path: local ? files.readFile(source) : source,
+    });
     return { build, bindings, memory };
   } catch (cause) {
     engines.delete(build);

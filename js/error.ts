@@ -18,7 +18,9 @@ export function guard<T>(call: () => T): T {
     return call();
   } catch (thrown) {
     if (thrown instanceof WebAssembly.RuntimeError) {
-      throw new EjnrError("engine-failed", `the engine stopped: ${thrown.message}`, { cause: thrown });
+      throw new EjnrError("engine-failed", `the engine stopped: ${thrown.message}`, {
+        cause: thrown,
+      });
     }
     if (thrown instanceof Error) throw thrown;
     const { code, message } = thrown as EjnrError;

@@ -10,5 +10,8 @@ export async function loadRatings(source: readonly RatingRow[]): Promise<Ratings
   const items = rows.map((row) => toId(row.item, "a row's item"));
   const ratings = Float32Array.from(rows, (row) => packRating(row.rating));
   const loaded = await engine();
-  return new Ratings(loaded, guard(() => loaded.bindings.ratingsFromRows(users, items, ratings)));
+  return new Ratings(
+    loaded,
+    guard(() => loaded.bindings.ratingsFromRows(users, items, ratings)),
+  );
 }

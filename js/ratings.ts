@@ -19,7 +19,10 @@ export class Ratings {
   /** @internal */
   static handleOf(ratings: Ratings): Handle<RatingsHandle> {
     if (ratings instanceof Ratings) return ratings.#handle;
-    throw new EjnrError("invalid-argument", "expected the Ratings that `await loadRatings(...)` gives");
+    throw new EjnrError(
+      "invalid-argument",
+      "expected the Ratings that `await loadRatings(...)` gives",
+    );
   }
 
   /** The item's description, where a catalog came with the data. */
@@ -59,7 +62,10 @@ export class Ratings {
 
   /** The same dataset less these users' ratings. */
   without(users: readonly Id[]): Ratings {
-    return new Ratings(this.#handle.engine, this.#handle.use((raw) => raw.without(toIds(users, "users"))));
+    return new Ratings(
+      this.#handle.engine,
+      this.#handle.use((raw) => raw.without(toIds(users, "users"))),
+    );
   }
 
   /** Frees this handle at once. Models fitted on it stay valid. */

@@ -32,7 +32,9 @@ export class Recommender {
   recommendForGroup(whos: readonly T.Who[], options?: T.GroupOptions): T.GroupRecommendation[] {
     const { strategy, ...request } = toOptions(options);
     const members = Array.from(toList(whos, "a group"), packWho);
-    return this.#handle.use((raw) => raw.recommendForGroup(members, strategy, packRequest(request)));
+    return this.#handle.use((raw) =>
+      raw.recommendForGroup(members, strategy, packRequest(request)),
+    );
   }
 
   /** The rating that `who` would give an item, which the model need not know. */
@@ -42,12 +44,16 @@ export class Recommender {
 
   /** The parts that add up to an item's score and to its predicted rating. */
   explain(who: T.Who, item: T.Id, options?: T.ExplainOptions): T.Explanation {
-    return this.#handle.use((raw) => raw.explain(packWho(who), toId(item, "an item"), toOptions(options)));
+    return this.#handle.use((raw) =>
+      raw.explain(packWho(who), toId(item, "an item"), toOptions(options)),
+    );
   }
 
   /** The ids in a profile that the model has never seen, which other calls skip. */
   unknownItems(profile: readonly T.ProfileEntry[]): string[] {
-    return this.#handle.use((raw) => [...new Set(itemsOf(profile))].filter((item) => !raw.knowsItem(item)));
+    return this.#handle.use((raw) =>
+      [...new Set(itemsOf(profile))].filter((item) => !raw.knowsItem(item)),
+    );
   }
 
   /** `undefined` where the measure is, as it always is for two users with nothing in common. */
@@ -78,7 +84,9 @@ export class Recommender {
    * at once, and learned parts at the next `refresh`.
    */
   rate(user: T.Id, item: T.Id, rating?: number): void {
-    this.#handle.use((raw) => raw.rate(toId(user, "a user"), toId(item, "an item"), packRating(rating)));
+    this.#handle.use((raw) =>
+      raw.rate(toId(user, "a user"), toId(item, "an item"), packRating(rating)),
+    );
   }
 
   /** Removes a rating. Returns whether there was one. */

@@ -13,7 +13,8 @@ export function nextTurn(): Promise<unknown> {
 }
 
 export function throwIfAborted(signal: AbortSignal | undefined): void {
-  if (signal?.aborted) throw new EjnrError("aborted", "the call was aborted", { cause: signal.reason });
+  if (signal?.aborted)
+    throw new EjnrError("aborted", "the call was aborted", { cause: signal.reason });
 }
 
 export function checkTaskOptions({ signal, onProgress }: TaskOptions): void {
