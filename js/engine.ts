@@ -1,60 +1,75 @@
+import { toOptions } from "./arguments.js";
 import { EjnrError } from "./error.js";
 import type { EngineInfo, EngineOptions } from "./types.js";
-import { simd } from "./vendor/wasm-feature-detect.js";
-import type * as Bindings from "./wasm/simd/ejnr.js";
+import { simd as hasSimd } from "./vendor/wasm-feature-detect.js";
+import * as scalar from "./wasm/scalar/ejnr.js";
+import * as simd from "./wasm/simd/ejnr.js";
 
 /** One wasm instance. */
 export interface Engine {
   build: EngineInfo["build"];
-  bindings: typeof Bindings;
+  bindings: typeof simd;
   memory: WebAssembly.Memory;
 }
 
-// Literal paths, so that bundlers find the files.
+// Bundlers find the files by these literal URLs. The glue is imported statically because a worker
+// cannot be split into chunks in every bundler.
 const BUILDS = {
-  simd: {
-    glue: () => import("./wasm/simd/ejnr.js"),
-    url: () => new URL("./wasm/simd/ejnr_bg.wasm", import.meta.url),
-  },
-  scalar: {
-    glue: () => import("./wasm/scalar/ejnr.js"),
-    url: () => new URL("./wasm/scalar/ejnr_bg.wasm", import.meta.url),
-  },
+  simd: { bindings: simd, url: () => new URL("./wasm/simd/ejnr_bg.wasm", import.meta.url) },
+  scalar: { bindings: scalar, url: () => new URL("./wasm/scalar/ejnr_bg.wasm", import.meta.url) },
 };
 
 let configured: EngineOptions = {};
-const engines = new Map<string, Promise<Engine>>();
+const engines = new Map<Engine["build"], Promise<Engine>>();
 
 /** Chooses the wasm build for what is loaded from now on. Existing handles keep theirs. */
-export function configure(options: EngineOptions): void {
-  configured = { ...options };
+export function configure(options?: EngineOptions): void {
+  const { build = "auto", wasm, ...rest } = toOptions(options);
+  const refusal = (message: string) => new EjnrError("invalid-option", message);
+  const [unknown] = Object.keys(rest);
+  if (unknown) throw refusal(`unknown option "${unknown}"; the options are "build" and "wasm"`);
+  if (!["auto", "simd", "scalar"].includes(build)) {
+    throw refusal('option "build" must be "auto", "simd" or "scalar"');
+  }
+  if (wasm && build === "auto") throw refusal('option "wasm" needs "build" to say which it is');
+  configured = { build, wasm };
 }
 
 export async function engine(): Promise<Engine> {
   const { build: wanted = "auto", wasm } = configured;
-  const build = wanted !== "auto" ? wanted : (await simd()) ? "simd" : "scalar";
-  const started = engines.get(build) ?? start(build, wasm);
+  const build = wanted !== "auto" ? wanted : (await hasSimd()) ? "simd" : "scalar";
+  const started = engines.get(build) ?? start(build, wasm ?? BUILDS[build].url());
   engines.set(build, started);
+  // A failure is not remembered, so a call after the network is back can succeed.
+  started.catch(() => engines.delete(build));
   return started;
 }
 
+/** Which build is in use, and how much memory it holds. Loads it if need be. */
 export async function engineInfo(): Promise<EngineInfo> {
   const { build, memory } = await engine();
   return { build, memoryBytes: memory.buffer.byteLength };
 }
 
-async function start(build: Engine["build"], wasm: EngineOptions["wasm"]): Promise<Engine> {
+async function start(
+  build: Engine["build"],
+  wasm: Required<EngineOptions>["wasm"],
+): Promise<Engine> {
+  const { bindings } = BUILDS[build];
+  const isAddress = typeof wasm === "string" || wasm instanceof URL;
   try {
-    const bindings = await BUILDS[build].glue();
-    const source = wasm ?? BUILDS[build].url();
-    const local = source instanceof URL && source.protocol === "file:";
-    const files = globalThis.process?.getBuiltinModule?.("node:fs/promises");
-    const { memory } = await bindings.default({
-      module_or_path: local ? files.readFile(source) : source,
-    });
+    const { memory } = await bindings.default({ module_or_path: isAddress ? open(wasm) : wasm });
     return { build, bindings, memory };
   } catch (cause) {
-    engines.delete(build);
-    throw new EjnrError("engine-failed", `the engine did not load: ${cause}`, { cause });
+    const message = `the engine did not load from ${isAddress ? wasm : "the given bytes"}: ${cause}`;
+    throw new EjnrError("engine-failed", message, { cause });
   }
+}
+
+/** Node's `fetch` reads no files. Its module is got by a call, which bundlers leave alone. */
+function open(address: string | URL) {
+  const files = globalThis.process?.getBuiltinModule?.("node:fs/promises");
+  const text = String(address);
+  if (!files || /^(https?|data|blob):/.test(text)) return fetch(text);
+  return files.readFile(text.startsWith("file:") ? new URL(text) : text);
 }

@@ -1,0 +1,86 @@
+// "ejnr/worker": the calls of "ejnr" as promises, run off the main thread.
+import type * as Local from "../index.js";
+import type { EngineOptions } from "../types.js";
+import { Connection } from "./connection.js";
+import { PACKAGE } from "./protocol.js";
+
+export { EjnrError } from "../error.js";
+export type * from "../types.js";
+
+/** A type of "ejnr" with this module's handles in the place of its own. */
+type Remote<T> = T extends Local.Ratings
+  ? Ratings
+  : T extends Local.Recommender
+    ? Recommender
+    : T extends { train: Local.Ratings }
+      ? { [Key in keyof T]: Remote<T[Key]> }
+      : T;
+
+type Async<F> = F extends (...args: infer Args) => infer Result
+  ? (...args: { [I in keyof Args]: Remote<Args[I]> }) => Promise<Remote<Awaited<Result>>>
+  : F;
+
+type Handle<T> = { readonly [Key in keyof T]: Async<T[Key]> } & AsyncDisposable;
+
+/** A dataset in a worker. It works only with the worker that loaded it. */
+export interface Ratings extends Handle<Local.Ratings> {}
+/** A model in a worker. */
+export interface Recommender extends Handle<Local.Recommender> {}
+
+/** A relative address is meant from the page, whereas the worker would start from its script. */
+function absolute<T>(source: T): T {
+  if (Array.isArray(source)) return source.map(absolute) as T;
+  const base = globalThis.document?.baseURI;
+  return typeof source === "string" && base ? (new URL(source, base).href as T) : source;
+}
+
+function callsOn(connection: () => Connection) {
+  const remote = <F>(...path: string[]) =>
+    (async (first: unknown, ...rest: unknown[]) =>
+      connection().call(PACKAGE, path, [absolute(first), ...rest])) as Async<F>;
+  return {
+    engineInfo: remote<typeof Local.engineInfo>("engineInfo"),
+    loadRatings: remote<typeof Local.loadRatings>("loadRatings"),
+    Recommender: {
+      fit: remote<typeof Local.Recommender.fit>("Recommender", "fit"),
+    },
+  };
+}
+
+async function configureOn(connection: Connection, options?: EngineOptions): Promise<void> {
+  const given = options?.wasm ? { ...options, wasm: absolute(options.wasm) } : options;
+  await connection.call(PACKAGE, ["configure"], [given]);
+}
+
+function connect(options?: EngineOptions): Connection {
+  const connection = new Connection();
+  configureOn(connection, options).catch((error) => connection.close(error.message));
+  return connection;
+}
+
+/** Starts a worker of your own, with a wasm instance of its own. */
+export function startWorker(options?: EngineOptions) {
+  const connection = connect(options);
+  /** Stops it at once. Pending and later calls reject with the code "worker-failed". */
+  const terminate = () => connection.close("the worker was terminated");
+  return { ...callsOn(() => connection), terminate, [Symbol.dispose]: terminate };
+}
+
+export type EjnrWorker = ReturnType<typeof startWorker>;
+
+let shared: Connection | undefined;
+let configured: EngineOptions | undefined;
+
+/** The worker behind this module's exports. It starts at the first call, and again if it dies. */
+function sharedConnection(): Connection {
+  if (!shared || shared.closed) shared = connect(configured);
+  return shared;
+}
+
+/** Chooses the shared worker's wasm build for what is loaded from now on. */
+export async function configure(options?: EngineOptions): Promise<void> {
+  await configureOn(sharedConnection(), options);
+  configured = options;
+}
+
+export const { engineInfo, loadRatings, Recommender } = callsOn(sharedConnection);
