@@ -42,6 +42,8 @@ pub(crate) enum Ratio {
     Jnr,
     /// common / union.
     Jaccard,
+    /// agree + common, over nothing: the product of two rows, as `blend`'s regression needs it.
+    Product,
 }
 
 impl Ratio {
@@ -55,6 +57,7 @@ impl Ratio {
             Self::Ejnr => agree,
             Self::Jnr => agree + agree - common,
             Self::Jaccard => common,
+            Self::Product => return agree + common,
         };
         shared / (sizes - common)
     }

@@ -50,6 +50,12 @@ impl Biases {
         self.offset(row, &self.items, USER_SHRINKAGE)
     }
 
+    /// How far a rating lies above what the biases expect of someone with this bias.
+    #[inline]
+    pub fn surprise(&self, rating: f32, user_bias: f64, item: u32) -> f64 {
+        f64::from(rating) - self.mean - user_bias - self.of_item(item)
+    }
+
     pub fn of_user(&self, user: u32) -> f64 {
         at(&self.users, user)
     }

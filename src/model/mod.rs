@@ -1,6 +1,7 @@
 //! A fitted model. [`Recommender`] owns ids, fallbacks and clipping; each method only scores.
 
 mod bias;
+mod blend;
 mod data;
 mod explain;
 mod knn;
@@ -77,6 +78,7 @@ impl Recommender {
         pace.checkpoint("indexing", 0, 1).await;
         let knn = |axis| data.search(axis).map(|_| Box::new(knn::Knn::new(axis)));
         let scorer: Box<dyn Scorer> = match data.options.method {
+            Method::Blend => Box::new(blend::Blend::fit(&data, pace).await?),
             Method::UserKnn => knn(Axis::Users)?,
             Method::ItemKnn => knn(Axis::Items)?,
             Method::Bias => Box::new(bias::BestRated),

@@ -11,8 +11,10 @@ use crate::similarity::{Comparison, Similarity};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Method {
-    /// The nearest users vote.
+    /// The nearest users and the profile's own items vote together.
     #[default]
+    Blend,
+    /// The nearest users vote.
     UserKnn,
     /// The profile's own items vote for their nearest items.
     ItemKnn,
@@ -90,7 +92,7 @@ impl Options {
 
     /// How many neighbors vote.
     pub fn k(&self) -> usize {
-        self.k.unwrap_or(100)
+        self.k.unwrap_or(if self.method == Method::Blend { 300 } else { 100 })
     }
 
     pub(crate) fn comparison(&self) -> Comparison {

@@ -83,6 +83,14 @@ impl Scores {
             self.terms.push((cause, value));
         }
     }
+
+    /// Multiplies each item's score, and so each of its terms, by its factor.
+    pub fn multiply(&mut self, factors: &[f32]) {
+        self.totals.iter_mut().zip(factors).for_each(|(total, &by)| *total *= f64::from(by));
+        if let Some(item) = self.explained {
+            self.terms.iter_mut().for_each(|term| term.1 *= f64::from(factors[item as usize]));
+        }
+    }
 }
 
 /// A fitted method. Ids, filters, fallbacks and clipping are not its concern.

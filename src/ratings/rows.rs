@@ -1,6 +1,9 @@
 //! Sparse rows: packed back to back, and copied out one by one when they change.
 
+use std::ops::Range;
 use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
 
 use crate::{Result, memory};
 
@@ -109,7 +112,7 @@ impl FromIterator<(u32, f32)> for RowBuf {
 }
 
 /// Rows of (index, value) in compressed sparse row form.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Csr {
     pub offsets: Vec<u32>,
     pub indices: Vec<u32>,
@@ -121,10 +124,35 @@ impl Csr {
         self.offsets.len() - 1
     }
 
+    /// Where a row's entries lie.
+    #[inline]
+    pub fn span(&self, row: u32) -> Range<usize> {
+        self.offsets[row as usize] as usize..self.offsets[row as usize + 1] as usize
+    }
+
     #[inline]
     pub fn row(&self, row: u32) -> Row<'_> {
-        let span = self.offsets[row as usize] as usize..self.offsets[row as usize + 1] as usize;
-        Row { indices: &self.indices[span.clone()], values: &self.values[span] }
+        Row { indices: &self.indices[self.span(row)], values: &self.values[self.span(row)] }
+    }
+
+    /// Rows past the last are empty.
+    #[inline]
+    pub fn row_or_empty(&self, row: u32) -> Row<'_> {
+        if (row as usize) < self.len() { self.row(row) } else { Row::default() }
+    }
+
+    /// Keeps the entries for which `keep(row, index, value)` holds.
+    pub fn retain(&mut self, mut keep: impl FnMut(u32, u32, f32) -> bool) {
+        let (mut start, mut kept) = (0, 0);
+        for (row, offset) in (0..).zip(&mut self.offsets[1..]) {
+            for at in start..*offset as usize {
+                (self.indices[kept], self.values[kept]) = (self.indices[at], self.values[at]);
+                kept += usize::from(keep(row, self.indices[at], self.values[at]));
+            }
+            (start, *offset) = (*offset as usize, kept as u32);
+        }
+        self.indices.truncate(kept);
+        self.values.truncate(kept);
     }
 
     /// Sorts `(row, index, value)` entries into `rows` rows, keeping their order within a row.
@@ -188,8 +216,7 @@ impl Rows {
     pub fn get(&self, row: u32) -> Row<'_> {
         match self.changed.get(row as usize) {
             Some(Some(changed)) => changed.as_row(),
-            _ if (row as usize) < self.shared.len() => self.shared.row(row),
-            _ => Row::default(),
+            _ => self.shared.row_or_empty(row),
         }
     }
 

@@ -57,6 +57,7 @@ impl Columns {
             Ratio::Ejnr => counters.score(Ratio::Ejnr, size, &self.sizes, scores),
             Ratio::Jnr => counters.score(Ratio::Jnr, size, &self.sizes, scores),
             Ratio::Jaccard => counters.score(Ratio::Jaccard, size, &self.sizes, scores),
+            Ratio::Product => counters.score(Ratio::Product, size, &self.sizes, scores),
         }
         scan.scores.truncate(limit);
     }

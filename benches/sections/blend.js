@@ -1,0 +1,52 @@
+// How fast the default method fits ML-1M, and answers.
+import { loadRatings, Recommender } from "ejnr";
+import { available, ms, peer, quantile, ratio, scratchFile, table, time } from "../harness.js";
+import { holdout, readRows, visitors } from "../splits.js";
+
+/** The median and 99th percentile of `call`, once for each input, after a round to warm up. */
+function latency(inputs, call) {
+  const round = () =>
+    inputs.map((input) => {
+      const start = performance.now();
+      call(input);
+      return performance.now() - start;
+    });
+  round();
+  const times = round();
+  return { calls: times.length, p50: ms(quantile(times, 0.5)), p99: ms(quantile(times, 0.99)) };
+}
+
+async function fitting(rows) {
+  const ratings = await loadRatings(rows);
+  const ours = await time(async () => (await Recommender.fit(ratings)).dispose(), { budget: 3000 });
+  const csv = rows.map(({ user, item, rating }) => `${user},${item},${rating}\n`).join("");
+  const svd = await peer("svd", { path: scratchFile("ml-1m-train.csv", csv) });
+  table("Fitting four fifths of ML-1M, from loaded ratings, on one thread", [
+    { blend: ms(ours), "Surprise's SVD": ms(svd), "times as fast": ratio(svd / ours) },
+  ]);
+}
+
+async function answering({ train, profiles }) {
+  const model = await Recommender.fit(await loadRatings(train));
+  const short = profiles.map((profile) => profile.slice(0, 20));
+  // Hardly anyone has 2,000 ratings, so each long profile pools those of successive visitors.
+  const long = short.slice(0, 200).map((_, first) => {
+    const pooled = new Map();
+    for (const row of profiles.slice(first, first + 200).flat()) {
+      if (pooled.size < 2000) pooled.set(row.item, row);
+    }
+    return [...pooled.values()];
+  });
+  const items = [...new Set(train.map((row) => row.item))];
+  table("One call on ML-1M. No list is for the same profile as the one before it", [
+    { call: "top ten, 20 ratings", ...latency(short, (who) => model.recommend(who)) },
+    { call: "top ten, 2,000 ratings", ...latency(long, (who) => model.recommend(who)) },
+    { call: "predict, one user", ...latency(items, (item) => model.predict(train[0].user, item)) },
+  ]);
+}
+
+for (const dataset of available(["ml-1m"])) {
+  const rows = readRows(dataset);
+  await fitting(holdout(rows, 1).train);
+  await answering(visitors(rows, 1));
+}

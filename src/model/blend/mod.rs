@@ -1,0 +1,125 @@
+//! `blend`, the default method: the nearest people and the profile's own items vote together.
+//!
+//! ```text
+//! score  = (share of the neighbors who like it + weights from the items you like) / likes^0.175
+//! rating = mean + your bias + its bias + the neighbors' surprises + your own items' surprises
+//! ```
+//!
+//! People carry short profiles, and items long ones. The constants were chosen together on five
+//! datasets, on other splits than the benchmark reports.
+
+mod items;
+mod rating;
+mod ridge;
+
+pub(crate) use items::Learned;
+use items::{Items, nearest_items};
+use rating::Ballot;
+
+use super::scorer::{Cause, Scorer, Scores, Source, Sum};
+use super::{Data, Query};
+use crate::Result;
+use crate::neighbors::Neighbor;
+use crate::ratings::Axis;
+use crate::task::Pace;
+
+pub(crate) struct Blend {
+    items: Items,
+}
+
+/// What is worked out once for each person.
+struct Person {
+    /// Those who are at all alike, nearest first.
+    neighbors: Vec<Neighbor>,
+    noise: f64,
+}
+
+impl Blend {
+    pub async fn fit(data: &Data, pace: &Pace) -> Result<Self> {
+        let nearest = nearest_items(data, &pace.part(0.0, 0.4)).await?;
+        let learned = Learned::new(data, nearest, &pace.part(0.4, 1.0)).await?;
+        data.search(Axis::Users)?;
+        Ok(Self { items: Items::new(data, learned)? })
+    }
+
+    pub fn learned(&self) -> &Learned {
+        &self.items.learned
+    }
+
+    pub fn restore(data: &Data, learned: Learned) -> Result<Self> {
+        learned.check(data.popularity.len())?;
+        Ok(Self { items: Items::new(data, learned)? })
+    }
+
+    fn person<'a>(&self, data: &Data, query: &'a Query) -> Result<&'a Person> {
+        query.memo(|| {
+            let found = data.search(Axis::Users)?.find(query.row(), query.user);
+            let mut neighbors = found.nearest(data.options.k());
+            neighbors.retain(|neighbor| neighbor.similarity > 0.0);
+            Ok(Person { neighbors, noise: self.learned().noise.of_person(data, query) })
+        })
+    }
+}
+
+/// Adds the share of the neighbors who like each item. Similarity alone favors those who rated
+/// little, so each also weighs as much as the number of items that it rests on.
+fn add_likes(data: &Data, query: &Query, neighbors: &[Neighbor], scores: &mut Scores) {
+    let mut rated = vec![false; scores.totals.len()];
+    query.row().indices.iter().for_each(|&item| rated[item as usize] = true);
+    let row = |neighbor: &Neighbor| data.ratings.users().row(neighbor.index);
+    let weights = Vec::from_iter(neighbors.iter().map(|neighbor| {
+        let common = row(neighbor).indices.iter().filter(|&&item| rated[item as usize]).count();
+        f64::from(neighbor.similarity) * common as f64
+    }));
+    let total: f64 = weights.iter().sum();
+    for (neighbor, weight) in neighbors.iter().zip(weights) {
+        // Looked up, since a branch on likes would be a coin toss for the processor.
+        let vote = [0.0, weight / total];
+        for (item, rating) in row(neighbor).iter() {
+            scores.add(
+                item,
+                Cause::Neighbor(neighbor.index),
+                vote[usize::from(data.likes(rating))],
+            );
+        }
+    }
+}
+
+/// How the neighbors rated an item.
+fn ballots(data: &Data, neighbors: &[Neighbor], item: u32) -> Vec<Ballot> {
+    let biases = data.biases();
+    let ballot = |&Neighbor { index, similarity }: &Neighbor| {
+        let rating = data.ratings.users().row(index).get(item)?;
+        Some(Ballot {
+            cause: Cause::Neighbor(index),
+            weight: f64::from(similarity / neighbors[0].similarity).powi(2),
+            surprise: biases.surprise(rating, biases.of_user(index), item),
+        })
+    };
+    neighbors.iter().filter_map(ballot).collect()
+}
+
+impl Scorer for Blend {
+    fn source(&self) -> Source {
+        Source::Neighbors
+    }
+
+    fn score(&self, data: &Data, query: &Query, scores: &mut Scores) -> Result<()> {
+        add_likes(data, query, &self.person(data, query)?.neighbors, scores);
+        self.items.score(data, query, scores);
+        scores.multiply(self.items.damping());
+        Ok(())
+    }
+
+    fn predict(&self, data: &Data, query: &Query, item: u32, sum: &mut Sum) -> Result<Option<f64>> {
+        let person = self.person(data, query)?;
+        let people = ballots(data, &person.neighbors, item);
+        let items = self.items.ballots(data, query, item);
+        let noise = person.noise * self.learned().noise.of_item(item);
+        Ok(rating::predict(data, query, item, [&people, &items], noise, sum))
+    }
+
+    fn update(&mut self, data: &Data, _user: u32, item: u32) {
+        self.items.recount(data, item);
+    }
+}
