@@ -1,3 +1,4 @@
+/// <reference lib="esnext.disposable" preserve="true" />
 export { configure, engineInfo } from "./engine.js";
 export { EjnrError } from "./error.js";
 export { loadRatings } from "./load.js";

@@ -32,7 +32,7 @@ const checks = {
         clippy([...wasm, ...cargo], { RUSTFLAGS: rustflags }),
       ),
     ),
-  native: () => cargo(["test", "--quiet"]),
+  native: () => all(cargo(["test", "--quiet"]), cargo(["package", "--quiet", "--allow-dirty"])),
   wasm: () =>
     all(
       ...[builds.simd, builds.scalar].map(({ rustflags }) =>

@@ -8,6 +8,8 @@ from timing import answer, time
 
 # Queries go in chunks, which bounds memory and keeps the distances in cache for the selection.
 CHUNK = 256
+# Past this many rows, evenly spaced ones are timed and the time is scaled up.
+SAMPLE_ABOVE = 10_000
 
 
 def with_similaripy(matrix, queries, k):
@@ -36,7 +38,7 @@ def with_simsimd(bits, queries, k):
     return lists
 
 
-def measure(pairs, cases, max_queries):
+def measure(pairs, cases):
     """`pairs` is a file of (user, item) as 32-bit indexes. Making the peers' input is not timed."""
     users, items = np.fromfile(pairs, np.uint32).reshape(-1, 2).T
     by_user = sp.csr_array((np.ones(len(users), np.float32), (users, items)))
@@ -46,7 +48,7 @@ def measure(pairs, cases, max_queries):
         rows = matrix.shape[0]
         # A row is its own nearest neighbor here, so it takes one more for K others.
         k = min(case["k"] + 1, rows)
-        queries = np.linspace(0, rows - 1, min(rows, max_queries)).astype(np.int32)
+        queries = np.linspace(0, rows - 1, rows if rows <= SAMPLE_ABOVE else 4 * CHUNK).astype(np.int32)
         bits, scale = pack(matrix), rows / len(queries)
         results.append(
             {

@@ -1,0 +1,103 @@
+// The packed package, installed outside the checkout and used with no configuration.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { cpSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after, before, test } from "node:test";
+import { promisify } from "node:util";
+import * as vite from "vite";
+import webpack from "webpack";
+import { launch } from "../../scripts/lib/browsers.js";
+import { root } from "../../scripts/lib/shell.js";
+import { serve } from "../support/server.js";
+
+const RESULT = "result: teapot by simd, teapot by simd";
+const STRICT = {
+  "content-security-policy": "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'",
+};
+
+const project = realpathSync(mkdtempSync(join(tmpdir(), "ejnr-consumer-")));
+const at = (path) => join(project, path);
+const run = (command, ...args) => execFileSync(command, args, { cwd: project, encoding: "utf8" });
+const tool = (name, ...args) => run(join(root, "node_modules/.bin", name), ...args);
+const browsers = {};
+let tarball;
+
+before(async () => {
+  cpSync(new URL("app", import.meta.url), project, { recursive: true });
+  writeFileSync(at("package.json"), JSON.stringify({ type: "module" }));
+  tarball = at(run("npm", "pack", "--silent", "--ignore-scripts", root).trim());
+  run("npm", "install", "--offline", "--no-audit", "--ignore-scripts", tarball);
+  for (const name of ["chromium", "firefox"]) browsers[name] = await launch(name);
+});
+
+after(async () => {
+  for (const browser of Object.values(browsers)) await browser.close();
+  rmSync(project, { recursive: true });
+});
+
+async function resultAt(url, browser = "chromium") {
+  const page = await browsers[browser].newPage();
+  const result = new Promise((resolve, reject) => {
+    page.on("console", (line) => line.text().startsWith("result") && resolve(line.text()));
+    page.on("pageerror", reject);
+    setTimeout(reject, 60_000, new Error("the page gave no result")).unref();
+  });
+  await Promise.all([page.goto(url), result]).finally(() => page.close());
+  return result;
+}
+
+async function resultIn(mounts, browser) {
+  const server = await serve(mounts, STRICT);
+  return resultAt(server.url, browser).finally(server.close);
+}
+
+test("in Node", () => {
+  assert.equal(run("node", "main.js").trim(), RESULT);
+});
+
+test("in Vite's dev server", async (t) => {
+  const dev = await vite.createServer({ root: project, logLevel: "warn" });
+  t.after(() => dev.close());
+  await dev.listen();
+  assert.equal(await resultAt(dev.resolvedUrls.local[0]), RESULT);
+});
+
+test("in a Vite build", async () => {
+  await vite.build({ root: project, logLevel: "warn", build: { outDir: "vite" } });
+  assert.equal(await resultIn({ "/": at("vite") }), RESULT);
+});
+
+test("in a webpack build", async () => {
+  const config = {
+    mode: "production",
+    context: project,
+    entry: "./main.js",
+    output: { path: at("webpack") },
+  };
+  const stats = await promisify(webpack)({ ...config, performance: false });
+  assert.ok(!stats.hasErrors() && !stats.hasWarnings(), stats.toString());
+  writeFileSync(at("webpack/index.html"), '<!doctype html><script src="main.js"></script>');
+  assert.equal(await resultIn({ "/": at("webpack") }), RESULT);
+});
+
+for (const browser of ["chromium", "firefox"]) {
+  test(`with no bundler, in ${browser}`, async () => {
+    const script = readFileSync(at("main.js"), "utf8")
+      .replace('"ejnr"', '"./node_modules/ejnr/dist/index.js"')
+      .replace('"ejnr/worker"', '"./node_modules/ejnr/dist/worker/index.js"');
+    writeFileSync(at("plain.js"), script);
+    assert.equal(await resultIn({ "/main.js": at("plain.js"), "/": project }, browser), RESULT);
+  });
+}
+
+test("its types serve a strict project", () => {
+  assert.equal(tool("tsc", "--strict", "--noEmit", "--module", "nodenext", "types.ts"), "");
+});
+
+test("publint and arethetypeswrong find nothing", () => {
+  assert.match(tool("publint", "--strict", tarball), /All good/);
+  const options = ["--profile", "esm-only", "--entrypoints", ".", "worker"];
+  assert.doesNotThrow(() => tool("attw", tarball, ...options));
+});
