@@ -1,7 +1,8 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 export { configure, engineInfo } from "./engine.js";
 export { EjnrError } from "./error.js";
-export { loadRatings } from "./load.js";
+export { generateRatings, importProfile, loadRatings } from "./load.js";
 export { Ratings } from "./ratings.js";
+export type * from "./reading-types.js";
 export { Recommender } from "./recommender.js";
 export type * from "./types.js";

@@ -1,7 +1,8 @@
-import { toId, toIds } from "./arguments.js";
+import { toId, toIds, toList } from "./arguments.js";
 import type { Engine } from "./engine.js";
 import { EjnrError } from "./error.js";
 import { Handle } from "./handle.js";
+import type { Film } from "./reading-types.js";
 import type { Activity, Id, Item, RatingArrays, Summary } from "./types.js";
 import type { RatingsHandle } from "./wasm/simd/ejnr.js";
 
@@ -33,6 +34,14 @@ export class Ratings {
   /** Every description, in id order. Items that nobody rated are listed too. */
   catalog(): Item[] {
     return this.#handle.use((raw) => raw.catalog());
+  }
+
+  /**
+   * The id of each film, or `undefined` where none fits or several do. "The Godfather" finds
+   * "Godfather, The", and the year may be one off.
+   */
+  matchItems(films: readonly Film[]): (string | undefined)[] {
+    return this.#handle.use((raw) => raw.matchItems(toList(films, "the films")));
   }
 
   /** Every user, in id order. */

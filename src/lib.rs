@@ -3,11 +3,13 @@
 #[cfg_attr(target_arch = "wasm32", path = "wasm/clock.rs")]
 mod clock;
 mod error;
+pub mod generate;
 pub mod kernel;
 mod memory;
 pub mod model;
 pub mod neighbors;
 pub mod ratings;
+pub mod read;
 pub mod similarity;
 pub mod task;
 #[cfg(target_arch = "wasm32")]

@@ -5,6 +5,7 @@ import { Connection } from "./connection.js";
 import { PACKAGE } from "./protocol.js";
 
 export { EjnrError } from "../error.js";
+export type * from "../reading-types.js";
 export type * from "../types.js";
 
 /** A type of "ejnr" with this module's handles in the place of its own. */
@@ -41,6 +42,8 @@ function callsOn(connection: () => Connection) {
   return {
     engineInfo: remote<typeof Local.engineInfo>("engineInfo"),
     loadRatings: remote<typeof Local.loadRatings>("loadRatings"),
+    generateRatings: remote<typeof Local.generateRatings>("generateRatings"),
+    importProfile: remote<typeof Local.importProfile>("importProfile"),
     Recommender: {
       fit: remote<typeof Local.Recommender.fit>("Recommender", "fit"),
     },
@@ -83,4 +86,5 @@ export async function configure(options?: EngineOptions): Promise<void> {
   configured = options;
 }
 
-export const { engineInfo, loadRatings, Recommender } = callsOn(sharedConnection);
+export const { engineInfo, generateRatings, importProfile, loadRatings, Recommender } =
+  callsOn(sharedConnection);

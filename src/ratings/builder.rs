@@ -9,6 +9,7 @@ use super::ids::invert;
 use super::scale::Seen;
 use super::{Catalog, Csr, IdList, Ids, MAX_RATINGS, Ratings, Scale, check_id, compare_ids};
 use crate::error::ensure;
+use crate::task::{self, Pace};
 use crate::{Result, memory};
 
 /// Entries are kept in chunks: regrowing one vector would strand its old copies in wasm memory.
@@ -54,6 +55,11 @@ impl Builder {
         Ok(())
     }
 
+    /// How many different items have been rated.
+    pub fn item_count(&self) -> usize {
+        self.items.list.len()
+    }
+
     #[cold]
     fn start_chunk(&mut self) -> Result<()> {
         let held: usize = self.full.iter().map(Vec::len).sum::<usize>() + self.filling.len();
@@ -64,7 +70,12 @@ impl Builder {
     }
 
     /// Packs the ratings, with the descriptions of their items if there are any.
-    pub fn finish(mut self, catalog: Catalog) -> Result<Ratings> {
+    pub fn finish(self, catalog: Catalog) -> Result<Ratings> {
+        task::run(async |pace| self.pack(catalog, pace).await)
+    }
+
+    /// As [`finish`](Self::finish), with pauses.
+    pub async fn pack(mut self, catalog: Catalog, pace: &Pace) -> Result<Ratings> {
         ensure!(self.users.list.len() > 0, NoRatings, "there are no ratings");
         let scale = match self.scale {
             Some(scale) => scale,
@@ -84,12 +95,14 @@ impl Builder {
             )
         });
         // Two stable passes sort each user's row by item, and leave repeats in their given order.
-        let by_item = Csr::gather(items.len(), entries)?;
+        let by_item = Csr::gather_paced(items.len(), entries, &pace.part(0.0, 0.4)).await?;
         drop(self.full);
-        let mut by_user = by_item.transpose(users.len())?;
+        let mut by_user = by_item.transpose_paced(users.len(), &pace.part(0.4, 0.7)).await?;
         drop(by_item);
         let duplicates = by_user.drop_repeats();
-        let ratings = Ratings::from_rows(users, items, by_user, scale, Arc::new(catalog))?;
+        let by_item = by_user.transpose_paced(items.len(), &pace.part(0.7, 1.0)).await?;
+        let ratings =
+            Ratings::from_sides((users, by_user), (items, by_item), scale, Arc::new(catalog));
         Ok(Ratings { duplicates, ..ratings })
     }
 }
@@ -98,6 +111,8 @@ impl Builder {
 #[derive(Debug, Default)]
 struct Interner {
     list: IdList,
+    /// Most ids are small whole numbers, which need no hashing. Each holds its index plus one.
+    by_value: Vec<u32>,
     table: HashTable<u32>,
     hasher: DefaultHashBuilder,
 }
@@ -105,7 +120,26 @@ struct Interner {
 impl Interner {
     #[inline]
     fn intern(&mut self, id: &str) -> Result<u32> {
-        let Self { list, table, hasher } = self;
+        match small_number(id).map(|value| (value, self.by_value.get(value))) {
+            Some((_, Some(&known @ 1..))) => Ok(known - 1),
+            Some((value, _)) => self.add_number(id, value),
+            None => self.intern_text(id),
+        }
+    }
+
+    #[cold]
+    fn add_number(&mut self, id: &str, value: usize) -> Result<u32> {
+        if let Some(missing) = (value + 1).checked_sub(self.by_value.len()) {
+            self.by_value.try_reserve(missing)?;
+            self.by_value.resize(value + 1, 0);
+        }
+        self.list.push(id)?;
+        self.by_value[value] = self.list.len() as u32;
+        Ok(self.by_value[value] - 1)
+    }
+
+    fn intern_text(&mut self, id: &str) -> Result<u32> {
+        let Self { list, table, hasher, .. } = self;
         let hash = hasher.hash_one(id);
         if let Some(&known) = table.find(hash, |&index| list.get(index as usize) == id) {
             return Ok(known);
@@ -122,10 +156,24 @@ impl Interner {
     /// The ids in id order, and the index there of each number handed out.
     fn finish(self) -> Result<(Ids, Vec<u32>)> {
         let name = |index: u32| self.list.get(index as usize);
-        let mut order = Vec::from_iter(0..self.list.len() as u32);
+        let mut order = memory::with_capacity(self.list.len())?;
+        order.extend(self.by_value.iter().filter_map(|known| known.checked_sub(1)));
+        order.extend(&self.table);
         order.sort_unstable_by(|&a, &b| compare_ids(name(a), name(b)));
         let mut sorted = IdList::default();
         order.iter().try_for_each(|&index| sorted.push(name(index)))?;
         Ok((Ids::from_sorted(sorted), invert(&order)))
     }
+}
+
+/// The value of a whole number of up to six digits. "007" is text, since it is not "7".
+#[inline]
+fn small_number(id: &str) -> Option<usize> {
+    let digits = id.as_bytes();
+    if !matches!(digits, [b'0'] | [b'1'..=b'9', ..]) || digits.len() > 6 {
+        return None;
+    }
+    digits.iter().try_fold(0, |value, digit| {
+        digit.is_ascii_digit().then(|| value * 10 + usize::from(digit - b'0'))
+    })
 }

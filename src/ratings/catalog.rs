@@ -21,6 +21,8 @@ pub struct Item {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Catalog {
     items: Vec<Item>,
+    /// IMDb's number for a film, and its id here.
+    imdb: Vec<(u32, String)>,
 }
 
 impl Catalog {
@@ -29,7 +31,17 @@ impl Catalog {
         items.reverse();
         items.sort_by(|a, b| compare_ids(&a.id, &b.id));
         items.dedup_by(|a, b| a.id == b.id);
-        Self { items }
+        Self { items, imdb: Vec::new() }
+    }
+
+    /// Adds IMDb's numbers: 114709 for tt0114709, each with the id of its item.
+    pub fn with_imdb(self, imdb: Vec<(u32, String)>) -> Self {
+        Self { imdb, ..self }
+    }
+
+    /// IMDb's numbers, each with the id of its item.
+    pub fn imdb(&self) -> &[(u32, String)] {
+        &self.imdb
     }
 
     /// The description of the item with this id.

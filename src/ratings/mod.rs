@@ -2,6 +2,7 @@
 
 mod builder;
 mod catalog;
+mod gather;
 mod ids;
 mod rows;
 mod scale;
@@ -146,14 +147,24 @@ impl Ratings {
         catalog: Arc<Catalog>,
     ) -> Result<Self> {
         let by_item = by_user.transpose(items.len())?;
-        Ok(Self {
+        Ok(Self::from_sides((users, by_user), (items, by_item), scale, catalog))
+    }
+
+    /// `by_item` must be the transpose of `by_user`.
+    pub(crate) fn from_sides(
+        (users, by_user): (Ids, Csr),
+        (items, by_item): (Ids, Csr),
+        scale: Scale,
+        catalog: Arc<Catalog>,
+    ) -> Self {
+        Self {
             count: by_user.indices.len(),
             users: Side { ids: users, rows: Rows::new(by_user) },
             items: Side { ids: items, rows: Rows::new(by_item) },
             scale,
             duplicates: 0,
             catalog,
-        })
+        }
     }
 
     /// The ratings for which `keep(user, item)` holds, under the same indices and scale.

@@ -5,8 +5,6 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Result, memory};
-
 /// One user's ratings, or one item's, in the order of their indices.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Row<'a> {
@@ -153,33 +151,6 @@ impl Csr {
         }
         self.indices.truncate(kept);
         self.values.truncate(kept);
-    }
-
-    /// Sorts `(row, index, value)` entries into `rows` rows, keeping their order within a row.
-    pub fn gather(
-        rows: usize,
-        entries: impl Iterator<Item = (u32, u32, f32)> + Clone,
-    ) -> Result<Self> {
-        // Counted two places on, so that filling the rows leaves each start in its place.
-        let mut offsets = memory::filled(0u32, rows + 2)?;
-        entries.clone().for_each(|(row, ..)| offsets[row as usize + 2] += 1);
-        for row in 2..offsets.len() {
-            offsets[row] += offsets[row - 1];
-        }
-        let total = offsets[rows + 1] as usize;
-        let (mut indices, mut values) = (memory::filled(0, total)?, memory::filled(0.0, total)?);
-        entries.for_each(|(row, index, value)| {
-            let next = &mut offsets[row as usize + 1];
-            (indices[*next as usize], values[*next as usize]) = (index, value);
-            *next += 1;
-        });
-        offsets.pop();
-        Ok(Self { offsets, indices, values })
-    }
-
-    pub fn transpose(&self, columns: usize) -> Result<Self> {
-        let entries = |row| self.row(row).iter().map(move |(index, value)| (index, row, value));
-        Self::gather(columns, (0..self.len() as u32).flat_map(entries))
     }
 
     /// Keeps the last of each run of equal indices, and returns how many entries that dropped.

@@ -47,7 +47,7 @@ fn with_who<T>(packed: PackedWho, call: impl FnOnce(Who) -> T) -> T {
 }
 
 #[derive(Deserialize)]
-struct NoOptions {}
+pub(super) struct NoOptions {}
 
 #[derive(Deserialize)]
 struct CountOptions {

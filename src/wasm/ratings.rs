@@ -1,12 +1,13 @@
 //! The handle behind the facade's `Ratings`.
 
 use js_sys::{Float32Array, Uint32Array};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 
 use super::convert::{object, to_js};
-use crate::Result;
 use crate::ratings::{Ratings, Side, widen};
+use crate::read::Matcher;
+use crate::{Code, Result};
 
 #[wasm_bindgen]
 pub struct RatingsHandle(pub(super) Ratings);
@@ -23,6 +24,12 @@ struct Activity<'a> {
 struct Entry<'a> {
     item: &'a str,
     rating: f64,
+}
+
+#[derive(Deserialize)]
+struct Film {
+    title: String,
+    year: Option<u16>,
 }
 
 #[derive(Serialize)]
@@ -43,6 +50,15 @@ impl RatingsHandle {
 
     pub fn catalog(&self) -> JsValue {
         to_js(&self.0.catalog().items())
+    }
+
+    #[wasm_bindgen(js_name = matchItems)]
+    pub fn match_items(&self, films: JsValue) -> Result<JsValue> {
+        let films: Vec<Film> = serde_wasm_bindgen::from_value(films).map_err(|_| {
+            Code::InvalidArgument.because("each film must have a title, and may have a whole year")
+        })?;
+        let matcher = Matcher::new(&self.0);
+        Ok(to_js(&Vec::from_iter(films.iter().map(|film| matcher.find(&film.title, film.year)))))
     }
 
     pub fn users(&self) -> JsValue {

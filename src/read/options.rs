@@ -1,0 +1,112 @@
+//! What a caller can say about files that do not speak for themselves.
+
+use std::fmt;
+
+use serde::Deserialize;
+use serde::de::{self, Deserializer, Visitor};
+
+use super::record::COLONS;
+use crate::{Code, Result};
+
+/// Overrides for what is otherwise worked out from each file.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Options {
+    /// The lowest and highest rating allowed.
+    pub scale: Option<[f32; 2]>,
+    /// Which column holds what.
+    pub columns: Columns,
+    /// What separates fields: one ASCII character, or `::`.
+    pub delimiter: Option<String>,
+    /// Whether the first row names the columns.
+    pub header: Option<bool>,
+    /// What to do with a row whose rating is empty or `NA`.
+    pub unrated: Unrated,
+}
+
+/// The columns that their names do not give away.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Columns {
+    /// The user's id.
+    pub user: Option<Column>,
+    /// The item's id.
+    pub item: Option<Column>,
+    /// The rating.
+    pub rating: Option<Column>,
+    /// The item's title.
+    pub title: Option<Column>,
+}
+
+/// One column of a file.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Column {
+    /// By its name in the header, whatever its case and punctuation.
+    Named(String),
+    /// By its place, from 0.
+    At(usize),
+    /// Not to be read, even if the file has one. JavaScript writes `false`.
+    Ignored,
+}
+
+/// What a row with an empty rating means.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Unrated {
+    /// The file is refused.
+    #[default]
+    Error,
+    /// Nothing.
+    Skip,
+    /// A like.
+    Like,
+}
+
+impl Options {
+    pub(super) fn delimiter_byte(&self) -> Result<Option<u8>> {
+        match self.delimiter.as_deref().map(str::as_bytes) {
+            None => Ok(None),
+            Some(b"::") => Ok(Some(COLONS)),
+            Some(&[byte]) if !b":\"\r\n".contains(&byte) => Ok(Some(byte)),
+            Some(_) => Err(Code::InvalidOption.because(
+                "delimiter must be \"::\", or one ASCII character but a colon, quote or line break",
+            )),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Column {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(ColumnVisitor)
+    }
+}
+
+struct ColumnVisitor;
+
+impl Visitor<'_> for ColumnVisitor {
+    type Value = Column;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("a column's name, its place from 0, or false")
+    }
+
+    fn visit_str<E>(self, name: &str) -> Result<Column, E> {
+        Ok(Column::Named(name.into()))
+    }
+
+    fn visit_i64<E: de::Error>(self, place: i64) -> Result<Column, E> {
+        let refused = |_| E::invalid_value(de::Unexpected::Signed(place), &self);
+        u16::try_from(place).map(|place| Column::At(place.into())).map_err(refused)
+    }
+
+    fn visit_u64<E: de::Error>(self, place: u64) -> Result<Column, E> {
+        self.visit_i64(place.try_into().unwrap_or(i64::MAX))
+    }
+
+    fn visit_bool<E: de::Error>(self, flag: bool) -> Result<Column, E> {
+        if flag {
+            return Err(E::invalid_value(de::Unexpected::Bool(flag), &self));
+        }
+        Ok(Column::Ignored)
+    }
+}

@@ -1,0 +1,184 @@
+//! Lines to rows of fields.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use csv_core::{ReadFieldResult, ReaderBuilder};
+
+use super::text::{check_length, decode};
+use crate::Result;
+use crate::error::ensure;
+
+/// Stands for MovieLens's `::`, under which nothing is quoted.
+pub(super) const COLONS: u8 = b':';
+/// In the order they are tried: a file with tabs or semicolons may well hold commas too.
+pub(super) const DELIMITERS: [u8; 6] = [COLONS, b'\t', b';', b',', b'|', b' '];
+
+/// One row of a file.
+#[derive(Clone, Copy)]
+pub(crate) struct Record<'a> {
+    bytes: &'a [u8],
+    fields: &'a [Range<usize>],
+}
+
+impl<'a> Record<'a> {
+    /// How many fields there are, empty ones too.
+    pub(super) fn len(self) -> usize {
+        self.fields.len()
+    }
+
+    /// How many fields there are up to the last one that holds anything.
+    #[inline]
+    pub(super) fn width(self) -> usize {
+        (0..self.len()).rfind(|&column| !self.bytes(column).is_empty()).map_or(0, |last| last + 1)
+    }
+
+    /// A field without the spaces around it. Past the end of the row it is empty.
+    #[inline]
+    pub(super) fn bytes(self, column: usize) -> &'a [u8] {
+        let field = self.fields.get(column).map_or(&[][..], |span| &self.bytes[span.clone()]);
+        match field.trim_ascii() {
+            // CSV takes quotes after a space for text, but people who type `a, "b"` do not.
+            [b'"', inner @ .., b'"'] if field[0] == b' ' => inner,
+            trimmed => trimmed,
+        }
+    }
+
+    #[inline]
+    pub(super) fn text(self, column: usize) -> Cow<'a, str> {
+        match decode(self.bytes(column)) {
+            Cow::Borrowed(text) => text.trim().into(),
+            Cow::Owned(text) => text.trim().to_owned().into(),
+        }
+    }
+
+    /// Everything from this field on, delimiters included.
+    pub(super) fn rest(self, column: usize) -> Cow<'a, str> {
+        decode(self.fields.get(column).map_or(&[], |span| self.bytes[span.start..].trim_ascii()))
+    }
+}
+
+pub(super) struct Splitter {
+    delimiter: u8,
+    csv: csv_core::Reader,
+    fields: Vec<Range<usize>>,
+    /// The fields of a row that has quotes, with those taken out.
+    unquoted: Vec<u8>,
+    /// A quoted field goes on in the next line.
+    open: bool,
+}
+
+impl Splitter {
+    pub fn new(delimiter: u8) -> Self {
+        let csv = ReaderBuilder::new().delimiter(delimiter).build();
+        Self { delimiter, csv, fields: Vec::new(), unquoted: Vec::new(), open: false }
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.open
+    }
+
+    /// The row that this line completes, unless there is nothing in it.
+    #[inline]
+    pub fn split<'a>(&'a mut self, line: &'a [u8]) -> Result<Option<Record<'a>>> {
+        let bytes = if !self.open && self.cut(line) {
+            line
+        } else {
+            self.unquote(line)?;
+            &self.unquoted
+        };
+        if self.open {
+            return Ok(None);
+        }
+        if self.delimiter == b' ' {
+            self.fields.retain(|field| !field.is_empty());
+        }
+        Ok(Some(Record { bytes, fields: &self.fields }).filter(|record| record.width() > 0))
+    }
+
+    /// Finds the fields where they lie, or gives up at a quote.
+    #[inline]
+    fn cut(&mut self, line: &[u8]) -> bool {
+        self.fields.clear();
+        let (mut start, doubled) = (0, self.delimiter == COLONS);
+        for (at, &byte) in line.iter().enumerate() {
+            if byte == self.delimiter && (!doubled || at > start && line[at - 1] == byte) {
+                self.fields.push(start..at - usize::from(doubled));
+                start = at + 1;
+            } else if byte == b'"' && !doubled {
+                return false;
+            }
+        }
+        self.fields.push(start..line.len());
+        true
+    }
+
+    fn unquote(&mut self, line: &[u8]) -> Result<()> {
+        if self.open {
+            ensure!(!self.closes_midway(line), InvalidFile, "a quote is never closed");
+        } else {
+            self.fields.clear();
+            self.unquoted.clear();
+        }
+        let mut used = self.unquoted.len();
+        check_length(used + self.fields.len() + line.len())?;
+        self.unquoted.resize(used + line.len() + 1, 0);
+        self.open = true;
+        for mut input in [line, b"\n"] {
+            while !input.is_empty() {
+                let (result, read, written) =
+                    self.csv.read_field(input, &mut self.unquoted[used..]);
+                (input, used) = (&input[read..], used + written);
+                if let ReadFieldResult::Field { record_end } = result {
+                    self.fields.push(self.fields.last().map_or(0, |field| field.end)..used);
+                    self.open = !record_end;
+                }
+            }
+        }
+        self.unquoted.truncate(used);
+        Ok(())
+    }
+
+    /// Whether the open quote would end in the middle of a field, on what is really another row's
+    /// opening quote. The CSV parser forgives that, and the rows between would be lost.
+    fn closes_midway(&self, line: &[u8]) -> bool {
+        let mut runs = line.chunk_by(|a, b| a == b);
+        runs.find(|run| run[0] == b'"' && run.len() % 2 == 1);
+        runs.next().is_some_and(|after| after[0] != self.delimiter)
+    }
+}
+
+/// A number as a program or a spreadsheet of any country writes it.
+#[inline]
+pub(super) fn number(field: &[u8]) -> Result<f32, &'static str> {
+    match *field {
+        [digit @ b'0'..=b'9'] => Ok(f32::from(digit - b'0')),
+        [whole @ b'0'..=b'9', b'.', tenths @ b'0'..=b'9'] => {
+            Ok(f32::from((whole - b'0') * 10 + (tenths - b'0')) / 10.0)
+        }
+        _ => {
+            let text = decode(field);
+            let value = text.parse().or_else(|_| local_number(text.trim()))?;
+            if f32::is_finite(value) { Ok(value) } else { Err(NOT_A_NUMBER) }
+        }
+    }
+}
+
+const NOT_A_NUMBER: &str = "is not a number";
+
+#[cold]
+fn local_number(text: &str) -> Result<f32, &'static str> {
+    let value = text.replace(',', ".").replace('−', "-").parse().map_err(|_| NOT_A_NUMBER)?;
+    match text.split_once(',') {
+        Some((whole, part)) if part.len() == 3 && !whole.ends_with("-0") && whole != "0" => {
+            Err("may have a decimal comma or a thousands separator; save it without the comma")
+        }
+        _ => Ok(value),
+    }
+}
+
+/// A field as an error message shows it.
+pub(super) fn shown(text: &str) -> String {
+    let cut = text.char_indices().nth(40).map(|(end, _)| end);
+    format!("\"{}{}\"", &text[..cut.unwrap_or(text.len())], cut.map_or("", |_| "…"))
+}

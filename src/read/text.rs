@@ -1,0 +1,102 @@
+//! Bytes, arriving in pieces of any size, to numbered lines of text.
+
+use std::borrow::Cow;
+
+use memchr::memchr2_iter;
+
+use super::MAX_LINE_BYTES;
+use crate::error::ensure;
+use crate::{Error, Result};
+
+/// MovieLens ships `movies.dat` as UTF-8 in one release and as Windows-1252 in another, unmarked.
+#[inline]
+pub(super) fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    str::from_utf8(bytes).map_or_else(|_| yore::code_pages::CP1252.decode(bytes), Cow::Borrowed)
+}
+
+/// Puts a line's number before the message of an error.
+pub(super) fn on_line(number: u64) -> impl Fn(Error) -> Error {
+    move |error| error.code.because(format!("line {number}: {error}"))
+}
+
+/// Refuses a line, or a row of several lines, that is past the limit.
+#[inline]
+pub(super) fn check_length(bytes: usize) -> Result<()> {
+    ensure!(bytes <= MAX_LINE_BYTES, LimitExceeded, "the row is over {MAX_LINE_BYTES} bytes long");
+    Ok(())
+}
+
+/// What the byte order mark, if any, says.
+#[derive(Clone, Copy, Default)]
+enum Mark {
+    #[default]
+    Unread,
+    Narrow,
+    Utf16(fn([u8; 2]) -> u16),
+}
+
+/// Cuts at LF, CRLF or CR.
+#[derive(Default)]
+pub(super) struct Lines {
+    mark: Mark,
+    /// Part of a byte order mark, or of a UTF-16 character.
+    undecoded: Vec<u8>,
+    /// The start of a line whose end has not come yet.
+    pending: Vec<u8>,
+    after_return: bool,
+    count: u64,
+}
+
+impl Lines {
+    /// Calls `visit` with the number and text of each line that `bytes` completes.
+    pub fn write(
+        &mut self,
+        bytes: &[u8],
+        mut visit: impl FnMut(u64, &[u8]) -> Result<()>,
+    ) -> Result<()> {
+        let searched = self.pending.len();
+        self.append(bytes);
+        let mut start = 0;
+        for end in memchr2_iter(b'\n', b'\r', &self.pending[searched..]).map(|at| searched + at) {
+            let (line, is_return) = (&self.pending[start..end], self.pending[end] == b'\r');
+            if is_return || !self.after_return || !line.is_empty() {
+                self.count += 1;
+                check_length(line.len()).map_err(on_line(self.count))?;
+                visit(self.count, line)?;
+            }
+            (start, self.after_return) = (end + 1, is_return);
+        }
+        self.pending.drain(..start);
+        check_length(self.pending.len()).map_err(on_line(self.count + 1))
+    }
+
+    /// Visits the last line, if nothing ended it.
+    pub fn end(mut self, mut visit: impl FnMut(u64, &[u8]) -> Result<()>) -> Result<()> {
+        let whole = self.undecoded.is_empty() || matches!(self.mark, Mark::Unread);
+        ensure!(whole, InvalidFile, "the text is cut in the middle of a character");
+        self.pending.append(&mut self.undecoded);
+        visit(self.count + 1, &self.pending)
+    }
+
+    fn append(&mut self, bytes: &[u8]) {
+        self.undecoded.extend_from_slice(bytes);
+        if let Mark::Unread = self.mark {
+            let (mark, length) = match self.undecoded[..] {
+                [] | [_] | [_, _] => return,
+                [0xff, 0xfe, ..] => (Mark::Utf16(u16::from_le_bytes), 2),
+                [0xfe, 0xff, ..] => (Mark::Utf16(u16::from_be_bytes), 2),
+                [0xef, 0xbb, 0xbf, ..] => (Mark::Narrow, 3),
+                _ => (Mark::Narrow, 0),
+            };
+            self.mark = mark;
+            self.undecoded.drain(..length);
+        }
+        let Mark::Utf16(unit) = self.mark else {
+            return self.pending.append(&mut self.undecoded);
+        };
+        let mut units = Vec::from_iter(self.undecoded.as_chunks().0.iter().copied().map(unit));
+        units.pop_if(|last| (0xd800..0xdc00).contains(last)); // Half of a surrogate pair waits.
+        self.pending.extend(String::from_utf16_lossy(&units).bytes());
+        self.undecoded.drain(..2 * units.len());
+    }
+}
