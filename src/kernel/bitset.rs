@@ -5,12 +5,9 @@ use bitvec::prelude::{BitSlice, Lsb0};
 use bytemuck::{cast, cast_slice, cast_slice_mut};
 use wide::{u8x16, u32x4};
 
-use super::{Ratio, Scan};
-use crate::error::ensure;
+use super::{Ratio, Scan, check_size};
 use crate::ratings::{Matrix, Row};
 use crate::{Result, memory};
-
-const MAX_BYTES: u64 = 1 << 30;
 
 /// The two ways to count a pair.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,13 +43,7 @@ impl Bitsets {
             sizes: matrix.rows.rows().map(|row| row.len() as f32).collect(),
         };
         let dense = matrix.rows.rows().filter(|row| row.len() > bitsets.sparse_up_to).count();
-        let bytes = dense as u64 * (bitsets.planes() * bitsets.width * size_of::<u32x4>()) as u64;
-        ensure!(
-            bytes <= MAX_BYTES,
-            LimitExceeded,
-            "bitsets for these rows would take {} MB; raise densityThreshold, or use the \"auto\" kernel",
-            bytes >> 20
-        );
+        check_size(dense, bitsets.planes() * bitsets.width)?;
         for row in matrix.rows.rows() {
             let mut planes = memory::with_capacity(bitsets.vectors_for(row))?;
             bitsets.encode(row, matrix.scale.like_above, &mut planes);
@@ -120,15 +111,20 @@ impl Bitsets {
 /// `(agree, common)` from three planes.
 #[inline]
 fn count_words(a: &[[u64; 2]], b: &[[u64; 2]]) -> (u32, u32) {
-    let shared = |a: &[[u64; 2]], b: &[[u64; 2]]| -> u32 {
-        let ones = a.iter().zip(b).map(|(a, b)| {
-            u64::from((a[0] & b[0]).count_ones()) + u64::from((a[1] & b[1]).count_ones())
-        });
-        ones.sum::<u64>() as u32
-    };
     // The liked and disliked planes lie end to end, and both count as agreement.
     let rated = a.len() / 3;
-    (shared(&a[rated..], &b[rated..]), shared(&a[..rated], &b[..rated]))
+    (shared_bits(&a[rated..], &b[rated..]), shared_bits(&a[..rated], &b[..rated]))
+}
+
+/// Inlined, its sums would no longer stay in registers.
+#[inline(never)]
+fn shared_bits(a: &[[u64; 2]], b: &[[u64; 2]]) -> u32 {
+    let mut sums = [0u64; 2];
+    for (a, b) in a.iter().zip(b) {
+        sums[0] += u64::from((a[0] & b[0]).count_ones());
+        sums[1] += u64::from((a[1] & b[1]).count_ones());
+    }
+    (sums[0] + sums[1]) as u32
 }
 
 /// `(agree, common)` from two planes: a common column agrees where the liked bits are equal.

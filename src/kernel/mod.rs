@@ -14,6 +14,9 @@ pub(crate) use columns::{Columns, Counters};
 pub use overlap::Overlap;
 pub(crate) use overlap::Ratio;
 
+use crate::Result;
+use crate::error::ensure;
+
 /// How similarities are computed. The answers are the same.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -29,6 +32,17 @@ pub enum Kernel {
     Simd,
     /// Goes through the query's columns, and counts against every row at once.
     Columns,
+}
+
+/// Refuses bitsets that a forced density threshold would blow up past a gigabyte.
+fn check_size(bitsets: usize, vectors_each: usize) -> Result<()> {
+    let megabytes = (bitsets as u64 * vectors_each as u64 * 16) >> 20;
+    ensure!(
+        megabytes <= 1024,
+        LimitExceeded,
+        "the bitsets would take {megabytes} MB; raise densityThreshold, or use the \"auto\" kernel"
+    );
+    Ok(())
 }
 
 /// One query's similarity to many rows. It is reused from query to query.
@@ -51,8 +65,12 @@ impl Scan {
     /// Lists only these positions, for a query that touches few rows.
     pub fn sparse(&mut self, positions: &[u32], score: impl FnMut(u32) -> f32) {
         positions.clone_into(&mut self.positions);
+        self.score_listed(score);
+    }
+
+    fn score_listed(&mut self, score: impl FnMut(u32) -> f32) {
         self.scores.clear();
-        self.scores.extend(positions.iter().copied().map(score));
+        self.scores.extend(self.positions.iter().copied().map(score));
     }
 
     /// Leaves a position out, as a query is no neighbor of itself.

@@ -2,9 +2,14 @@
 
 mod graph;
 mod select;
+mod shortlists;
+mod sieve;
 
 pub use graph::{Graph, MAX_GRAPH_NEIGHBORS};
 pub(crate) use select::{Key, keep_best};
+
+use select::Sorter;
+use sieve::Sieve;
 
 use crate::kernel::Scan;
 use crate::ratings::{Matrix, Row};
@@ -70,17 +75,13 @@ impl<'a> Search<'a> {
 impl Found<'_> {
     /// The `k` most similar rows, best first.
     pub fn nearest(&self, k: usize) -> Vec<Neighbor> {
-        let k = k.min(self.scan.scores.len());
-        let mut keys = Vec::new();
-        if k > 0 {
-            select::shortlist(
-                &self.scan.scores,
-                k,
-                |at| self.search.place_at(self.scan.position(at)),
-                &mut keys,
-            );
-            select::sort_best(&mut keys, k);
-        }
+        let (scores, mut sieve, mut sorter) =
+            (&self.scan.scores, Sieve::default(), Sorter::default());
+        let floor = sieve.floor(scores, k);
+        let key = |&at: &u32| {
+            Key::new(scores[at as usize], self.search.place_at(self.scan.position(at as usize)))
+        };
+        let keys = sorter.best(&Vec::from_iter(sieve.reaching(scores, floor).iter().map(key)), k);
         let indices = &self.search.matrix.rows.ids().order().indices;
         keys.iter()
             .map(|key| Neighbor {

@@ -1,7 +1,5 @@
 //! Exact top-K selection: the greatest similarity first, and on a tie the first id.
 
-use wide::f32x4;
-
 /// A candidate as one integer, so that the better of two is simply the smaller.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Key(u64);
@@ -10,13 +8,22 @@ impl Key {
     /// `place` is the candidate's place in id order.
     #[inline]
     pub fn new(similarity: f32, place: u32) -> Self {
-        // Adding zero turns −0 into 0.
-        Self(u64::from(descending((similarity + 0.0).to_bits())) << 32 | u64::from(place))
+        Self(u64::from(level(similarity)) << 32 | u64::from(place))
+    }
+
+    /// The key that every candidate of this similarity beats.
+    pub fn last_of(similarity: f32) -> Self {
+        Self::new(similarity, u32::MAX)
     }
 
     #[inline]
     pub fn similarity(self) -> f32 {
-        f32::from_bits(descending((self.0 >> 32) as u32))
+        from_level(self.level())
+    }
+
+    #[inline]
+    fn level(self) -> u32 {
+        (self.0 >> 32) as u32
     }
 
     #[inline]
@@ -25,83 +32,165 @@ impl Key {
     }
 }
 
-/// Maps a float's bits to an integer that falls as the float rises, and back again.
+/// An integer that falls as the similarity rises, by 2²³ each time it doubles.
 #[inline]
-fn descending(bits: u32) -> u32 {
+pub(super) fn level(similarity: f32) -> u32 {
+    // Adding zero turns −0 into 0.
+    flip((similarity + 0.0).to_bits())
+}
+
+#[inline]
+pub(super) fn from_level(level: u32) -> f32 {
+    f32::from_bits(flip(level))
+}
+
+/// Negative floats already fall as their bits rise. This reverses the others.
+#[inline]
+fn flip(bits: u32) -> u32 {
     bits ^ (!(bits.cast_signed() >> 31).cast_unsigned() >> 1)
 }
 
-/// Drops all but the best `k`, in no order. Returns the similarity that a newcomer must reach.
-pub(crate) fn keep_best(keys: &mut Vec<Key>, k: usize) -> f32 {
+/// Drops all but the best `k`, in no order. Returns the key that a newcomer must beat.
+pub(crate) fn keep_best(keys: &mut Vec<Key>, k: usize) -> Key {
     if keys.len() < k {
-        return f32::NEG_INFINITY;
+        return Key::last_of(f32::NEG_INFINITY);
     }
-    let floor = keys.select_nth_unstable(k - 1).1.similarity();
+    let bar = *keys.select_nth_unstable(k - 1).1;
     keys.truncate(k);
-    floor
+    bar
 }
 
-/// Leaves the best `k`, best first.
-pub(super) fn sort_best(keys: &mut Vec<Key>, k: usize) {
-    keep_best(keys, k);
-    keys.sort_unstable();
+/// Sorts lists by spreading them over buckets of similarity, which leaves an insertion sort little
+/// to do. Comparison sorts take about twice as long on a few hundred keys.
+#[derive(Debug, Default)]
+pub(super) struct Sorter {
+    /// Where each bucket starts in `sorted`.
+    starts: Vec<u32>,
+    sorted: Vec<Key>,
 }
 
-/// Replaces `keys` with a few more than the best `k` of `scores`, or with all that are defined.
-/// Returns a similarity that the best `k` all reach.
-pub(super) fn shortlist(
-    scores: &[f32],
-    k: usize,
-    place: impl Fn(usize) -> u32,
-    keys: &mut Vec<Key>,
-) -> f32 {
-    let mut floor = guess_floor(scores, k);
-    loop {
-        keys.clear();
-        let reaches = |_: usize, four: f32x4| four.simd_ge(f32x4::splat(floor));
-        for_each_hit(scores, reaches, |at| keys.push(Key::new(scores[at], place(at))));
-        if keys.len() >= k || floor == f32::NEG_INFINITY {
-            return floor;
+impl Sorter {
+    /// The best `k`, best first.
+    #[inline(never)]
+    pub fn best(&mut self, keys: &[Key], k: usize) -> &[Key] {
+        /// Past this many ties in a bucket, an insertion sort would turn quadratic.
+        const CROWDED: u32 = 32;
+        let Self { starts, sorted } = self;
+        let buckets = Buckets::count(keys, starts);
+        let (mut total, mut fullest) = (0, 0);
+        for start in starts.iter_mut() {
+            fullest |= *start;
+            total += std::mem::replace(start, total);
         }
-        floor = f32::NEG_INFINITY;
+        // Only whole buckets can be left unsorted.
+        let needed = starts.partition_point(|&start| (start as usize) < k);
+        let kept = starts.get(needed).map_or(keys.len(), |&end| end as usize);
+        sorted.resize(sorted.len().max(keys.len()), Key::default());
+        scatter(keys, buckets, starts, sorted);
+        if fullest >= CROWDED {
+            let mut start = 0;
+            for &end in &starts[..needed] {
+                if end - start >= CROWDED {
+                    sorted[start as usize..end as usize].sort_unstable();
+                }
+                start = end;
+            }
+        }
+        insertion_sort(&mut sorted[..kept]);
+        &sorted[..kept.min(k)]
+    }
+
+    /// Drops most of the keys that are not among the best `k`, of which there must be that many.
+    /// The rest keep their order. Returns the key that a newcomer must beat.
+    #[inline(never)]
+    pub fn thin(&mut self, keys: &mut Vec<Key>, k: usize) -> Key {
+        let buckets = Buckets::count(keys, &mut self.starts);
+        let (mut last, mut before) = (0, 0);
+        while before + (self.starts[last] as usize) < k {
+            before += self.starts[last] as usize;
+            last += 1;
+        }
+        // Only the bucket that holds the k-th key needs a closer look.
+        self.sorted.clone_from(keys);
+        retain(&mut self.sorted, |key| buckets.of(key) == last);
+        let bar = keep_best(&mut self.sorted, k - before);
+        retain(keys, |key| key <= bar);
+        bar
     }
 }
 
-/// A similarity that slightly more than `k` scores are likely to reach, judged from a sample.
-fn guess_floor(scores: &[f32], k: usize) -> f32 {
-    /// How many of the best `k` the sample should hold, and that plus two standard deviations.
-    const EXPECTED: usize = 16;
-    const ENOUGH: usize = 24;
-    let step = k / EXPECTED;
-    if step < 2 || scores.len() < 2 * k {
-        return f32::NEG_INFINITY;
-    }
-    let sample = scores.iter().step_by(step).filter(|score| !score.is_nan());
-    keep_best(
-        &mut sample.map(|&score| Key::new(score, 0)).collect(),
-        ENOUGH * k / (EXPECTED * step),
-    )
-}
-
-/// Calls `visit` with the index of each score that passes `test`, which is given the index of four
-/// scores and their values. Hits are gathered into a mask first: a branch for each would mispredict.
+/// `Vec::retain` with no branch to mispredict.
 #[inline(always)]
-pub(super) fn for_each_hit(
-    scores: &[f32],
-    test: impl Fn(usize, f32x4) -> f32x4,
-    mut visit: impl FnMut(usize),
-) {
-    let (whole, rest) = scores.as_chunks::<64>();
-    let mut last = [f32::NAN; 64];
-    last[..rest.len()].copy_from_slice(rest);
-    for (start, scores) in (0..).step_by(64).zip(whole.iter().chain([&last])) {
-        let mut hits = 0u64;
-        for (at, &four) in (0..).step_by(4).zip(scores.as_chunks::<4>().0) {
-            hits |= u64::from(test(start + at, f32x4::from_array(four)).to_bitmask()) << at;
-        }
-        while hits != 0 {
-            visit(start + hits.trailing_zeros() as usize);
-            hits &= hits - 1;
-        }
+fn retain(keys: &mut Vec<Key>, keep: impl Fn(Key) -> bool) {
+    let (slots, mut kept) = (&mut keys[..], 0);
+    for at in 0..slots.len() {
+        let key = slots[at];
+        slots[kept] = key;
+        kept += usize::from(keep(key));
     }
+    keys.truncate(kept);
+}
+
+/// Equal steps of level, down from the best similarity of a list.
+#[derive(Clone, Copy)]
+struct Buckets {
+    best: u32,
+    range: u32,
+    shift: u32,
+}
+
+impl Buckets {
+    /// Chooses about as many buckets as there are keys, and counts the keys in each.
+    #[inline(always)]
+    fn count(keys: &[Key], counts: &mut Vec<u32>) -> Self {
+        /// Zero is 127 halvings away, so whatever is under 1/64 of the best shares the last bucket.
+        const WIDEST: u32 = 6 << 23;
+        let (best, worst) = keys.iter().fold((u32::MAX, 0), |(best, worst), key| {
+            (key.level().min(best), key.level().max(worst))
+        });
+        let range = worst.saturating_sub(best).min(WIDEST);
+        let shift = (range | 1).ilog2().saturating_sub((keys.len() | 1).ilog2());
+        let buckets = Self { best, range, shift };
+        counts.clear();
+        counts.resize((range >> shift) as usize + 1, 0);
+        let counts = &mut counts[..];
+        keys.iter().for_each(|&key| counts[buckets.of(key)] += 1);
+        buckets
+    }
+
+    #[inline(always)]
+    fn of(self, key: Key) -> usize {
+        ((key.level() - self.best).min(self.range) >> self.shift) as usize
+    }
+}
+
+#[inline(never)]
+fn scatter(keys: &[Key], buckets: Buckets, starts: &mut [u32], sorted: &mut [Key]) {
+    for &key in keys {
+        let next = &mut starts[buckets.of(key)];
+        let at = std::mem::replace(next, *next + 1);
+        sorted[at as usize] = key;
+    }
+}
+
+/// The four worst keys so far ride along in registers, so that a key that is only a little out of
+/// place moves with no branch to mispredict.
+#[inline(never)]
+fn insertion_sort(keys: &mut [Key]) {
+    let Some(first) = keys.first_chunk_mut::<4>() else { return keys.sort_unstable() };
+    first.sort_unstable();
+    let [mut a, mut b, mut c, mut d] = *first;
+    for at in 4..keys.len() {
+        let (key, mut hole) = (keys[at], at - 4);
+        if key < a {
+            while hole > 0 && key < keys[hole - 1] {
+                keys[hole] = keys[hole - 1];
+                hole -= 1;
+            }
+        }
+        keys[hole] = key.min(a);
+        (a, b, c, d) = (key.max(a).min(b), key.max(b).min(c), key.max(c).min(d), key.max(d));
+    }
+    let end = keys.len() - 4;
+    keys[end..].copy_from_slice(&[a, b, c, d]);
 }

@@ -3,7 +3,7 @@
 use crate::ratings::Matrix;
 
 /// A query that touches less than this share of the rows lists them, and skips the rest.
-pub(super) const LISTED_SHARE: f64 = 1.0 / 8.0;
+pub(super) const LISTED_SHARE: f64 = 1.0 / 4.0;
 
 /// What a column's bitsets cost a query for each row, against one entry of a posting list.
 const BITSET_COST: f64 = 1.0 / 128.0;
@@ -14,5 +14,5 @@ pub(super) fn density_threshold(matrix: Matrix) -> f64 {
     // Each of a column's raters walks its whole list.
     let walked: f64 = matrix.columns.rows().map(|column| (column.len() as f64).powi(2)).sum();
     // One bitset makes a query pass over every row, which the typical query here need not do.
-    if walked / rows < LISTED_SHARE * rows { 1.0 } else { BITSET_COST }
+    if walked / rows < LISTED_SHARE * rows { 1.0 } else { (BITSET_COST - 32.0 / rows).max(0.0) }
 }

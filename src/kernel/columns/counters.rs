@@ -3,7 +3,7 @@
 use bytemuck::{cast, cast_slice, cast_slice_mut};
 use wide::{f32x4, i32x4};
 
-use super::adder::{Bits, GROUP, add_up};
+use super::adder::{Adder, Bits, Counts};
 use super::cost::LISTED_SHARE;
 use super::{BLOCK, Column, Columns, counter_of};
 use crate::kernel::{Ratio, Scan};
@@ -14,26 +14,28 @@ const PART: usize = u8::MAX as usize;
 
 /// Scratch space for [`Columns::scan`], reused from query to query.
 #[derive(Debug, Default)]
-pub(crate) struct Counters {
-    /// Where, in each block, the bitsets lie that agree with the query. Byte offsets.
-    dense: Vec<u32>,
+pub(crate) struct Counters<'a> {
+    adder: Adder,
+    /// The bitsets that agree with the query, and those that disagree.
+    bitsets: [Vec<&'a [Bits]>; 2],
     /// Agreements and disagreements in the current part, a byte for each position.
-    bytes: [Vec<[Bits; 8]>; 2],
+    bytes: [Vec<Counts>; 2],
     /// `agree` and `common` in the earlier parts.
     earlier: Vec<[i32x4; 2]>,
-    /// For queries that touch few rows: those rows, and their counts, which are zero in between.
-    touched: Vec<u32>,
+    /// For queries that touch few rows: a bit for each of those, and their counts. All are zero
+    /// between queries.
+    touched: Vec<u64>,
     touched_counts: Vec<[u32; 2]>,
 }
 
 impl Columns {
     /// Compares `query` with each position below `limit`.
-    pub fn scan(
-        &self,
+    pub fn scan<'a>(
+        &'a self,
         ratio: Ratio,
         query: Row,
         limit: usize,
-        counters: &mut Counters,
+        counters: &mut Counters<'a>,
         scan: &mut Scan,
     ) {
         if self.touches_few(query) {
@@ -85,6 +87,7 @@ impl Columns {
         }
     }
 
+    #[inline(never)]
     fn scan_touched(
         &self,
         ratio: Ratio,
@@ -94,15 +97,23 @@ impl Columns {
         scan: &mut Scan,
     ) {
         let Counters { touched, touched_counts: counts, .. } = counters;
-        touched.clear();
-        counts.resize(self.rows.len(), [0; 2]);
+        touched.resize(limit.div_ceil(64), 0);
+        counts.resize(limit, [0; 2]);
+        let (touched, counts) = (&mut touched[..], &mut counts[..]);
         self.walk_lists(query, limit, |position, disagrees| {
-            if counts[position] == [0; 2] {
-                touched.push(position as u32);
-            }
+            touched[position / 64] |= 1 << (position % 64);
             counts[position][disagrees] += 1;
         });
-        scan.sparse(touched, |position| {
+        scan.positions.clear();
+        for (start, word) in (0..).step_by(64).zip(touched) {
+            let mut bits = std::mem::take(word);
+            scan.positions.extend((0..bits.count_ones()).map(|_| {
+                let position = start + bits.trailing_zeros();
+                bits &= bits - 1;
+                position
+            }));
+        }
+        scan.score_listed(|position| {
             let [agree, disagree] = std::mem::take(&mut counts[position as usize]);
             ratio.of_counts(
                 agree,
@@ -114,32 +125,21 @@ impl Columns {
 
     /// Fills the byte counters from one part of a query.
     #[inline(never)]
-    fn count(&self, part: Row, limit: usize, counters: &mut Counters) {
-        const WIDTH: u32 = size_of::<Bits>() as u32;
-        let Counters { dense, bytes, .. } = counters;
-        dense.clear();
-        dense.extend(part.iter().filter_map(|(column, value)| {
-            match self.columns[column as usize] {
-                Column::Dense(slot) => Some((slot + u32::from(value <= self.like_above)) * WIDTH),
-                Column::Rare(_) => None,
+    fn count<'a>(&'a self, part: Row, limit: usize, counters: &mut Counters<'a>) {
+        let Counters { adder, bitsets, bytes, .. } = counters;
+        bitsets.iter_mut().for_each(Vec::clear);
+        for (column, value) in part.iter() {
+            if let Column::Dense(planes) = &self.columns[column as usize] {
+                let dislikes = usize::from(value <= self.like_above);
+                bitsets[0].push(&planes[dislikes]);
+                bitsets[1].push(&planes[1 - dislikes]);
             }
-        }));
-        let has_rare = dense.len() < part.len();
-        dense.resize(dense.len().next_multiple_of(GROUP), 0);
-
-        for counts in bytes.iter_mut() {
-            counts.resize(limit.div_ceil(BLOCK), [Bits::ZERO; 8]);
-            for (counts, block) in counts.iter_mut().zip(self.bitsets.chunks_exact(self.stride)) {
-                // SAFETY: each offset is that of a dense column's bitset, or of the padding, and
-                // `Columns` gives every block `stride` bitsets to hold exactly those.
-                #[allow(unsafe_code)]
-                let bitset = |offset: u32| unsafe { *block.as_ptr().byte_add(offset as usize) };
-                *counts = add_up(dense.as_chunks().0, bitset);
-            }
-            // Likes and dislikes lie side by side, so this turns to the bitsets that disagree.
-            dense.iter_mut().for_each(|offset| *offset ^= WIDTH);
         }
-        if has_rare {
+        for (bitsets, counts) in bitsets.iter().zip(bytes.iter_mut()) {
+            counts.resize(limit.div_ceil(BLOCK), Counts::default());
+            adder.add_up(bitsets, counts);
+        }
+        if bitsets[0].len() < part.len() {
             let bytes =
                 bytes.each_mut().map(|counts| cast_slice_mut::<_, u8>(counts.as_flattened_mut()));
             self.walk_lists(part, limit, |position, disagrees| {
@@ -149,7 +149,7 @@ impl Columns {
     }
 }
 
-impl Counters {
+impl Counters<'_> {
     /// Adds the byte counters to those of the earlier parts.
     fn set_aside(&mut self) {
         self.earlier.resize(self.bytes[0].len() * BLOCK / 4, [i32x4::ZERO; 2]);
@@ -191,7 +191,7 @@ impl Counters {
 
 /// `agree` and `common` for 16 positions at a time, four to a vector.
 #[inline(always)]
-fn unpack([agree, disagree]: &[Vec<[Bits; 8]>; 2]) -> impl Iterator<Item = [[i32x4; 2]; 4]> {
+fn unpack([agree, disagree]: &[Vec<Counts>; 2]) -> impl Iterator<Item = [[i32x4; 2]; 4]> {
     agree.as_flattened().iter().zip(disagree.as_flattened()).map(|(&agree, &disagree)| {
         // A part has at most 255 columns, so no byte carries into the next.
         let common = agree + disagree;

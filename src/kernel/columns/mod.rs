@@ -11,23 +11,23 @@ mod counters;
 
 use std::cmp::Reverse;
 
+use bitvec::{order::Lsb0, view::BitView};
 use bytemuck::cast_slice_mut;
 
 use adder::Bits;
 pub(crate) use counters::Counters;
 
-use crate::error::ensure;
+use super::check_size;
 use crate::ratings::{Matrix, Row, invert};
 use crate::{Result, memory};
 
-const MAX_BYTES: u64 = 1 << 30;
 /// Rows in one block.
 const BLOCK: usize = 128;
 
 #[derive(Debug)]
 enum Column {
-    /// Where its likes lie in each block. Its dislikes follow them.
-    Dense(u32),
+    /// The positions that like it, and those that do not.
+    Dense([Vec<Bits>; 2]),
     /// `position << 1 | dislikes`, ascending.
     Rare(Vec<u32>),
 }
@@ -35,10 +35,6 @@ enum Column {
 #[derive(Debug)]
 pub(crate) struct Columns {
     columns: Vec<Column>,
-    /// The dense columns' bitsets, a block of rows at a time.
-    bitsets: Vec<Bits>,
-    /// Bitsets in one block. The first two stay empty, to pad a query with.
-    stride: usize,
     /// The row at each position, longest first. A pair that is counted only once, from its later
     /// row, then costs the shorter of its two lengths.
     rows: Vec<u32>,
@@ -52,51 +48,39 @@ impl Columns {
     pub fn new(matrix: Matrix, density_threshold: Option<f64>) -> Result<Self> {
         let threshold = density_threshold.unwrap_or_else(|| cost::density_threshold(matrix));
         let is_dense = |column: Row| column.len() as f64 > threshold * matrix.rows.size() as f64;
-        let stride = 2 + 2 * matrix.columns.rows().filter(|&column| is_dense(column)).count();
         let blocks = matrix.rows.size().div_ceil(BLOCK);
-        let bytes = blocks as u64 * (stride * size_of::<Bits>()) as u64;
-        ensure!(
-            bytes <= MAX_BYTES,
-            LimitExceeded,
-            "bitsets for these columns would take {} MB; raise densityThreshold",
-            bytes >> 20
-        );
+        let dense = matrix.columns.rows().filter(|&column| is_dense(column)).count();
+        check_size(dense, 2 * blocks)?;
 
         let mut rows = Vec::from_iter(0..matrix.rows.size() as u32);
         rows.sort_by_cached_key(|&row| Reverse(matrix.rows.row(row).len()));
-        let mut index = Self {
-            columns: memory::with_capacity(matrix.columns.size())?,
-            bitsets: memory::filled(Bits::ZERO, blocks * stride)?,
-            stride,
-            positions: invert(&rows),
-            rows,
-            sizes: memory::filled(0.0, blocks * BLOCK)?,
-            like_above: matrix.scale.like_above,
-        };
-        let mut slot = 0;
+        let positions = invert(&rows);
+        let mut sizes = Vec::from_iter(rows.iter().map(|&row| matrix.rows.row(row).len() as f32));
+        sizes.resize(blocks * BLOCK, 0.0);
+
+        let like_above = matrix.scale.like_above;
+        let bits = Vec::from_iter(positions.iter().map(|&position| bit_of(position)));
+        let mut columns = memory::with_capacity(matrix.columns.size())?;
         for column in matrix.columns.rows() {
-            index.columns.push(if is_dense(column) {
-                slot += 2;
-                Column::Dense(slot)
+            columns.push(if is_dense(column) {
+                let mut planes =
+                    [memory::filled(Bits::ZERO, blocks)?, memory::filled(Bits::ZERO, blocks)?];
+                let bytes = planes.each_mut().map(|plane| cast_slice_mut::<_, u8>(plane));
+                for (row, value) in column.iter() {
+                    let bit = bits[row as usize];
+                    bytes[usize::from(value <= like_above)][bit / 8] |= 1 << (bit % 8);
+                }
+                Column::Dense(planes)
             } else {
-                Column::Rare(memory::with_capacity(column.len())?)
+                let mut list = memory::with_capacity(column.len())?;
+                list.extend(column.iter().map(|(row, value)| {
+                    positions[row as usize] << 1 | u32::from(value <= like_above)
+                }));
+                list.sort_unstable();
+                Column::Rare(list)
             });
         }
-        for position in 0..index.rows.len() {
-            let row = matrix.rows.row(index.rows[position]);
-            index.sizes[position] = row.len() as f32;
-            let (block, byte, bit) = locate(position);
-            let bitsets: &mut [[u8; 16]] =
-                cast_slice_mut(&mut index.bitsets[block * stride..][..stride]);
-            for (column, value) in row.iter() {
-                let dislikes = u32::from(value <= index.like_above);
-                match &mut index.columns[column as usize] {
-                    Column::Dense(slot) => bitsets[(*slot + dislikes) as usize][byte] |= bit,
-                    Column::Rare(list) => list.push((position as u32) << 1 | dislikes),
-                }
-            }
-        }
-        Ok(index)
+        Ok(Self { columns, rows, positions, sizes, like_above })
     }
 
     /// The row at each position of a scan.
@@ -109,21 +93,26 @@ impl Columns {
         let new_rows = self.rows.len() as u32..matrix.rows.size() as u32;
         self.rows.extend(new_rows.clone());
         self.positions.extend(new_rows);
-        let blocks = self.rows.len().div_ceil(BLOCK);
-        self.sizes.resize(blocks * BLOCK, 0.0);
-        self.bitsets.resize(blocks * self.stride, Bits::ZERO);
         self.columns.resize_with(matrix.columns.size(), || Column::Rare(Vec::new()));
+        if self.rows.len() > self.sizes.len() {
+            let blocks = self.rows.len().div_ceil(BLOCK);
+            self.sizes.resize(blocks * BLOCK, 0.0);
+            for column in &mut self.columns {
+                if let Column::Dense(planes) = column {
+                    planes.iter_mut().for_each(|plane| plane.resize(blocks, Bits::ZERO));
+                }
+            }
+        }
 
         let (position, row) = (self.positions[row as usize], matrix.rows.row(row));
         self.sizes[position as usize] = row.len() as f32;
         let dislikes = row.get(column).map(|value| u32::from(value <= self.like_above));
         match &mut self.columns[column as usize] {
-            Column::Dense(slot) => {
-                let (block, byte, bit) = locate(position as usize);
-                let pair = &mut self.bitsets[block * self.stride + *slot as usize..][..2];
-                for (plane, bytes) in (0..).zip(cast_slice_mut::<_, [u8; 16]>(pair)) {
-                    bytes[byte] =
-                        bytes[byte] & !bit | if dislikes == Some(plane) { bit } else { 0 };
+            Column::Dense(planes) => {
+                for (plane, bits) in (0..).zip(planes) {
+                    cast_slice_mut::<_, u8>(bits)
+                        .view_bits_mut::<Lsb0>()
+                        .set(bit_of(position), dislikes == Some(plane));
                 }
             }
             Column::Rare(list) => {
@@ -135,10 +124,10 @@ impl Columns {
     }
 }
 
-/// The block, byte and bit of a position, laid out so that the adder's counts land in the bytes
-/// that [`counter_of`] names.
-fn locate(position: usize) -> (usize, usize, u8) {
-    (position / BLOCK, counter_of(position) % 16, 1 << (position % BLOCK / 16))
+/// The bit of a position, placed so that the adder counts it in the byte that [`counter_of`] names.
+fn bit_of(position: u32) -> usize {
+    let counter = counter_of(position as usize);
+    counter / BLOCK * BLOCK + counter % 16 * 8 + counter % BLOCK / 16
 }
 
 /// The byte that counts for a position. Each run of 16 is a transposed 4×4, so that a shift and a

@@ -1,0 +1,106 @@
+//! The candidates of every row at once, for a graph that scores each pair only once.
+
+use super::select::{Key, Sorter};
+use super::sieve::Sieve;
+use crate::kernel::Scan;
+use crate::{Result, memory};
+
+/// For each position so far, the candidates that may yet be among its best `k`.
+#[derive(Default)]
+pub(super) struct Shortlists {
+    k: usize,
+    lists: Vec<List>,
+    /// The similarity that a newcomer must reach, side by side for the sieve.
+    floors: Vec<f32>,
+    /// The positions whose floors are raised past a tie, until the newcomers' places start over.
+    raised: Vec<u32>,
+    last_place: u32,
+    listed_floors: Vec<f32>,
+    found: Vec<Key>,
+    sieve: Sieve,
+    sorter: Sorter,
+}
+
+struct List {
+    keys: Vec<Key>,
+    /// What a newcomer must beat.
+    bar: Key,
+}
+
+impl Shortlists {
+    pub fn new(size: usize, k: usize) -> Result<Self> {
+        Ok(Self {
+            k,
+            lists: memory::with_capacity(size)?,
+            floors: memory::with_capacity(size)?,
+            ..Self::default()
+        })
+    }
+
+    pub fn of(&self, position: u32) -> &[Key] {
+        &self.lists[position as usize].keys
+    }
+
+    /// Opens the next position's list with the best of its own scan.
+    #[inline(never)]
+    pub fn open_next(&mut self, scan: &Scan, places: &[u32]) -> Result<()> {
+        let Self { k, found, .. } = self;
+        let (scores, floor) = (&scan.scores[..], self.sieve.floor(&scan.scores, *k));
+        let hits = self.sieve.reaching(scores, floor).iter().map(|&at| at as usize);
+        found.clear();
+        match &scan.positions[..] {
+            [] => found.extend(hits.map(|at| Key::new(scores[at], places[at]))),
+            positions => {
+                found.extend(hits.map(|at| Key::new(scores[at], places[positions[at] as usize])))
+            }
+        }
+        let bar = if found.len() > *k + *k / 2 {
+            self.sorter.thin(found, *k)
+        } else {
+            Key::last_of(floor)
+        };
+        let mut keys = memory::with_capacity((2 * found.len() + 8).min(2 * *k))?;
+        keys.extend_from_slice(found);
+        self.lists.push(List { keys, bar });
+        self.floors.push(bar.similarity());
+        Ok(())
+    }
+
+    /// Offers the row at `place` to each position that its scan scored.
+    #[inline(never)]
+    pub fn offer_to_each(&mut self, scan: &Scan, place: u32) -> Result<()> {
+        let (k, lists, floors) = (self.k, &mut self.lists[..], &mut self.floors[..]);
+        let (scores, positions) = (&scan.scores[..], &scan.positions[..]);
+        if place < std::mem::replace(&mut self.last_place, place) {
+            self.raised
+                .drain(..)
+                .for_each(|at| floors[at as usize] = lists[at as usize].bar.similarity());
+        }
+        self.listed_floors.clear();
+        self.listed_floors.extend(positions.iter().map(|&position| floors[position as usize]));
+        let hits = self
+            .sieve
+            .reaching_each(scores, if positions.is_empty() { floors } else { &self.listed_floors });
+        for &at in hits {
+            let position = positions.get(at as usize).map_or(at, |&position| position);
+            let (List { keys, bar }, key) =
+                (&mut lists[position as usize], Key::new(scores[at as usize], place));
+            if key > *bar {
+                // It tied and lost on its id, and so would all that come later in id order.
+                floors[position as usize] = bar.similarity().next_up();
+                self.raised.push(position);
+                continue;
+            }
+            if keys.len() == keys.capacity() {
+                if keys.len() >= 2 * k {
+                    *bar = self.sorter.thin(keys, k);
+                    floors[position as usize] = bar.similarity();
+                } else {
+                    keys.try_reserve_exact(keys.len().min(2 * k - keys.len()))?;
+                }
+            }
+            keys.push(key);
+        }
+        Ok(())
+    }
+}
