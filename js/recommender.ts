@@ -75,7 +75,8 @@ export class Recommender {
 
   /** Computes every user's, or every item's, nearest neighbors. */
   async neighborGraph(options?: T.GraphOptions): Promise<T.NeighborGraph> {
-    const given = toOptions(options);
+    const { only, ...rest } = toOptions(options);
+    const given = { ...rest, only: optionalIds(only, "only") };
     return runTask(() => this.#handle.use((raw) => raw.neighborGraph(given)), given);
   }
 
@@ -113,10 +114,14 @@ export class Recommender {
   }
 }
 
+function optionalIds(ids: readonly T.Id[] | undefined, what: string) {
+  return ids == null ? undefined : toIds(ids, what);
+}
+
 function packRequest({ include, exclude, ...rest }: T.RecommendOptions) {
   return {
     ...rest,
-    include: include == null ? undefined : toIds(include, "include"),
-    exclude: exclude == null ? undefined : toIds(exclude, "exclude"),
+    include: optionalIds(include, "include"),
+    exclude: optionalIds(exclude, "exclude"),
   };
 }

@@ -219,6 +219,8 @@ export interface GraphOptions extends TaskOptions {
   k?: number;
   /** Default: "users". */
   of?: "users" | "items";
+  /** Compute the rows of just these ids, in this order. `ids` still lists everyone. */
+  only?: readonly Id[];
 }
 
 /** Row `r`'s neighbors lie from `offsets[r]` to `offsets[r + 1]`, best first, and index `ids`. */

@@ -48,17 +48,26 @@ impl Recommender {
     }
 
     /// The ids of all users or items, in id order, and the `k` nearest of each as places among them.
+    /// With `only`, the graph has a row for just those ids.
     pub async fn neighbor_graph(
         &self,
         axis: Axis,
         k: usize,
+        only: Option<&[String]>,
         pace: &Pace,
     ) -> Result<(Vec<&str>, Graph)> {
         ensure!(k > 0, InvalidOption, "k must be at least 1");
         let search = self.data.search(axis)?;
         let rows = search.matrix.rows;
         let present = Vec::from_iter(rows.present());
-        let graph = search.graph(k, &present, pace).await?;
+        let find = |id: &String| {
+            if axis == Axis::Users { self.data.ratings.user(id) } else { self.item(id) }
+        };
+        let graph =
+            match only.map(|ids| ids.iter().map(find).collect::<Result<Vec<_>>>()).transpose()? {
+                Some(queries) => search.partial_graph(k, &queries, &present, pace).await?,
+                None => search.graph(k, &present, pace).await?,
+            };
         Ok((present.iter().map(|&row| rows.ids().name(row)).collect(), graph))
     }
 }

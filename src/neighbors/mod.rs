@@ -1,15 +1,17 @@
-//! The rows most like a query.
+//! The rows most like a query. Selection is exact: a `sieve` passes on a few more than K of a scan's
+//! scores, and a `sorter` orders those.
 
 mod graph;
-mod select;
+mod key;
 mod shortlists;
 mod sieve;
+mod sorter;
 
 pub use graph::{Graph, MAX_GRAPH_NEIGHBORS};
-pub(crate) use select::{Key, keep_best};
+pub(crate) use key::{Key, keep_best};
 
-use select::Sorter;
 use sieve::Sieve;
+use sorter::Sorter;
 
 use crate::kernel::Scan;
 use crate::ratings::{Matrix, Row};

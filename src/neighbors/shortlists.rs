@@ -1,14 +1,15 @@
 //! The candidates of every row at once, for a graph that scores each pair only once.
 
-use super::select::{Key, Sorter};
+use super::key::Key;
 use super::sieve::Sieve;
+use super::sorter::Sorter;
 use crate::kernel::Scan;
 use crate::{Result, memory};
 
 /// For each position so far, the candidates that may yet be among its best `k`.
 #[derive(Default)]
 pub(super) struct Shortlists {
-    k: usize,
+    pub k: usize,
     lists: Vec<List>,
     /// The similarity that a newcomer must reach, side by side for the sieve.
     floors: Vec<f32>,

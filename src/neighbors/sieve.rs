@@ -3,7 +3,7 @@
 use bytemuck::cast;
 use wide::{f32x4, i32x4};
 
-use super::select::{from_level, level};
+use super::key::{from_level, level};
 
 /// Scratch space, reused from scan to scan.
 #[derive(Debug, Default)]

@@ -69,6 +69,7 @@ struct GraphOptions {
     k: Option<usize>,
     #[serde(default)]
     of: Axis,
+    only: Option<Vec<String>>,
 }
 
 /// Running tasks share the model, which cannot change until they end.
@@ -153,10 +154,11 @@ impl ModelHandle {
 
     #[wasm_bindgen(js_name = neighborGraph)]
     pub fn neighbor_graph(&self, given: &Object) -> Result<Task> {
-        let (model, GraphOptions { k, of }) = (self.0.clone(), options(given, TASK_OPTIONS)?);
+        let (model, GraphOptions { k, of, only }) = (self.0.clone(), options(given, TASK_OPTIONS)?);
         Ok(Task::new(async move |pace| {
-            let (ids, graph) =
-                model.neighbor_graph(of, k.unwrap_or(model.options().k()), pace).await?;
+            let (ids, graph) = model
+                .neighbor_graph(of, k.unwrap_or(model.options().k()), only.as_deref(), pace)
+                .await?;
             // Copies, since a view of wasm memory dies when the memory grows.
             Ok(object([
                 ("ids", to_js(&ids)),

@@ -77,9 +77,10 @@ fn fit(
     Recommender::fit(&ratings, options).unwrap()
 }
 
-/// Checks both ways to a neighbor list: the graph, and single queries.
+/// Checks every way to a neighbor list: the graph, a part of it, and single queries.
 fn assert_lists(model: &Recommender, axis: Axis, k: usize, expected: &Lists) {
-    let (ids, graph) = task::run(async |pace| model.neighbor_graph(axis, k, pace).await).unwrap();
+    let (ids, graph) =
+        task::run(async |pace| model.neighbor_graph(axis, k, None, pace).await).unwrap();
     assert_eq!(ids, Vec::from_iter(expected.iter().map(|row| row.0.to_string())));
     for (row, (id, list)) in (0..).zip(expected) {
         let found = graph.row(row).map(|near| (expected[near.index as usize].0, near.similarity));
@@ -90,6 +91,10 @@ fn assert_lists(model: &Recommender, axis: Axis, k: usize, expected: &Lists) {
             model.options()
         );
     }
+    let last = [ids[ids.len() - 1].to_owned()];
+    let (_, partial) =
+        task::run(async |pace| model.neighbor_graph(axis, k, Some(&last), pace).await).unwrap();
+    assert!(partial.offsets.len() == 2 && partial.row(0).eq(graph.row(ids.len() as u32 - 1)));
     for (id, list) in expected.iter().step_by(expected.len() / 16 + 1) {
         let similar = match axis {
             Axis::Users => model.similar_users(Who::User(&id.to_string()), k),
