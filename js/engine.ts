@@ -1,4 +1,5 @@
 import { toOptions } from "./arguments.js";
+import { wasmUrl } from "./assets.js";
 import { EjnrError } from "./error.js";
 import type { EngineInfo, EngineOptions } from "./types.js";
 import { simd as hasSimd } from "./vendor/wasm-feature-detect.js";
@@ -12,12 +13,8 @@ export interface Engine {
   memory: WebAssembly.Memory;
 }
 
-// Bundlers find the files by these literal URLs. The glue is imported statically because a worker
-// cannot be split into chunks in every bundler.
-const BUILDS = {
-  simd: { bindings: simd, url: () => new URL("./wasm/simd/ejnr_bg.wasm", import.meta.url) },
-  scalar: { bindings: scalar, url: () => new URL("./wasm/scalar/ejnr_bg.wasm", import.meta.url) },
-};
+// The glue is imported statically because not every bundler can split a worker into chunks.
+const BINDINGS = { simd, scalar };
 
 let configured: EngineOptions = {};
 const engines = new Map<Engine["build"], Promise<Engine>>();
@@ -38,7 +35,7 @@ export function configure(options?: EngineOptions): void {
 export async function engine(): Promise<Engine> {
   const { build: wanted = "auto", wasm } = configured;
   const build = wanted !== "auto" ? wanted : (await hasSimd()) ? "simd" : "scalar";
-  const started = engines.get(build) ?? start(build, wasm ?? BUILDS[build].url());
+  const started = engines.get(build) ?? start(build, wasm ?? wasmUrl(build));
   engines.set(build, started);
   // A failure is not remembered, so a call after the network is back can succeed.
   started.catch(() => engines.delete(build));
@@ -55,7 +52,7 @@ async function start(
   build: Engine["build"],
   wasm: Required<EngineOptions>["wasm"],
 ): Promise<Engine> {
-  const { bindings } = BUILDS[build];
+  const bindings = BINDINGS[build];
   const isAddress = typeof wasm === "string" || wasm instanceof URL;
   try {
     const { memory } = await bindings.default({ module_or_path: isAddress ? open(wasm) : wasm });

@@ -1,3 +1,4 @@
+import { installedFolder } from "../assets.js";
 import type { Endpoint } from "../vendor/comlink.js";
 
 /** A browser's worker or Node's. */
@@ -14,8 +15,11 @@ export function spawn(onDeath: (reason: string) => void): Thread {
 }
 
 function inBrowser(onDeath: (reason: string) => void): Thread {
-  // Bundlers look for exactly this expression.
-  const worker = new Worker(new URL("./thread.js", import.meta.url), { type: "module" });
+  const folder = installedFolder();
+  const worker = folder
+    ? new Worker(`${folder}worker/thread.js`, { type: "module" })
+    : // Bundlers look for exactly this expression.
+      new Worker(new URL("./thread.js", import.meta.url), { type: "module" });
   worker.onerror = (event) => onDeath(event.message || "its script did not load");
   return { endpoint: worker, setBusy() {}, terminate: () => worker.terminate() };
 }

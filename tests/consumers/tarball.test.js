@@ -6,7 +6,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { promisify } from "node:util";
-import * as vite from "vite";
+import * as vite8 from "vite";
+import * as vite7 from "vite7";
 import webpack from "webpack";
 import { launch } from "../../scripts/lib/browsers.js";
 import { root } from "../../scripts/lib/shell.js";
@@ -57,17 +58,21 @@ test("in Node", () => {
   assert.equal(run("node", "main.js").trim(), RESULT);
 });
 
-test("in Vite's dev server", async (t) => {
-  const dev = await vite.createServer({ root: project, logLevel: "warn" });
-  t.after(() => dev.close());
-  await dev.listen();
-  assert.equal(await resultAt(dev.resolvedUrls.local[0]), RESULT);
-});
+for (const vite of [vite7, vite8]) {
+  const config = { root: project, logLevel: "warn", build: { outDir: "vite" } };
 
-test("in a Vite build", async () => {
-  await vite.build({ root: project, logLevel: "warn", build: { outDir: "vite" } });
-  assert.equal(await resultIn({ "/": at("vite") }), RESULT);
-});
+  test(`in the dev server of Vite ${vite.version}`, async (t) => {
+    const dev = await vite.createServer(config);
+    t.after(() => dev.close());
+    await dev.listen();
+    assert.equal(await resultAt(dev.resolvedUrls.local[0]), RESULT);
+  });
+
+  test(`in a build by Vite ${vite.version}`, async () => {
+    await vite.build(config);
+    assert.equal(await resultIn({ "/": at("vite") }), RESULT);
+  });
+}
 
 test("in a webpack build", async () => {
   const config = {
