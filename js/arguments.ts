@@ -36,6 +36,17 @@ export function toIds(ids: readonly Id[], what: string): string[] {
   return Array.from(toList(ids, what), (id) => toId(id, `each of ${what}`));
 }
 
+export function isBytes(value: unknown): value is ArrayBuffer | ArrayBufferView {
+  return value instanceof ArrayBuffer || ArrayBuffer.isView(value);
+}
+
+export function toBytes(value: unknown, what: string): Uint8Array {
+  if (value instanceof ArrayBuffer) return new Uint8Array(value);
+  if (ArrayBuffer.isView(value))
+    return new Uint8Array(value.buffer, value.byteOffset, value.byteLength);
+  throw new EjnrError("invalid-argument", `${what} must be bytes, not ${describe(value)}`);
+}
+
 export function toOptions<T extends object>(options: T | undefined): Partial<T> {
   if (options === undefined || options === null) return {};
   if (typeof options === "object" && !Array.isArray(options)) return options;

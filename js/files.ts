@@ -1,4 +1,5 @@
 // Every kind of file source, as a name and a stream of bytes.
+import { isBytes, toBytes } from "./arguments.js";
 import { EjnrError } from "./error.js";
 import type { FileSource, Files } from "./reading-types.js";
 
@@ -106,23 +107,13 @@ async function* read(stream: ReadableStream<unknown>, signal: AbortSignal | unde
 export async function* bytesOf(input: Input, most: number, signal: AbortSignal | undefined) {
   try {
     for await (const piece of input.pieces(signal)) {
-      const bytes = toBytes(piece);
+      const bytes =
+        typeof piece === "string" ? new TextEncoder().encode(piece) : toBytes(piece, "each chunk");
       for (let at = 0; at < bytes.length; at += most) yield bytes.subarray(at, at + most);
     }
   } catch (cause) {
     if (!signal?.aborted) throw unreadable(input.name, cause);
   }
-}
-
-function isBytes(value: unknown): value is ArrayBuffer | ArrayBufferView {
-  return value instanceof ArrayBuffer || ArrayBuffer.isView(value);
-}
-
-function toBytes(piece: unknown): Uint8Array {
-  if (typeof piece === "string") return new TextEncoder().encode(piece);
-  if (!isBytes(piece)) throw new Error("the stream gave something other than bytes");
-  if (piece instanceof ArrayBuffer) return new Uint8Array(piece);
-  return new Uint8Array(piece.buffer, piece.byteOffset, piece.byteLength);
 }
 
 function unreadable(name: string, cause: unknown): EjnrError {

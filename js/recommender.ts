@@ -1,5 +1,14 @@
-import { itemsOf, packRating, packWho, toId, toIds, toList, toOptions } from "./arguments.js";
-import type { Engine } from "./engine.js";
+import {
+  itemsOf,
+  packRating,
+  packWho,
+  toBytes,
+  toId,
+  toIds,
+  toList,
+  toOptions,
+} from "./arguments.js";
+import { type Engine, engine } from "./engine.js";
 import { Handle } from "./handle.js";
 import { Ratings } from "./ratings.js";
 import { runTask } from "./task.js";
@@ -21,6 +30,16 @@ export class Recommender {
     const [handle, given] = [Ratings.handleOf(ratings), toOptions(options)];
     const start = () => handle.use((raw) => handle.engine.bindings.ModelHandle.fit(raw, given));
     return runTask(start, given, (raw: ModelHandle) => new Recommender(handle.engine, raw));
+  }
+
+  /** A model from the bytes that `save` or `publish` gave. Nothing is learned again. */
+  static async load(
+    bytes: ArrayBuffer | ArrayBufferView,
+    options?: T.TaskOptions,
+  ): Promise<Recommender> {
+    const [stored, given, loaded] = [toBytes(bytes, "a model"), toOptions(options), await engine()];
+    const start = () => loaded.bindings.ModelHandle.load(stored, given);
+    return runTask(start, given, (raw: ModelHandle) => new Recommender(loaded, raw));
   }
 
   /** The best items that `who` has not rated. */
@@ -100,6 +119,11 @@ export class Recommender {
     const given = toOptions(options);
     const start = () => this.#handle.use((raw) => raw.refreshed(given));
     return runTask(start, given, (fresh: ModelHandle) => this.#handle.replace(fresh));
+  }
+
+  /** Everything that the model holds, its users' ids and ratings included. */
+  save(): Uint8Array {
+    return this.#handle.use((raw) => raw.save());
   }
 
   /** Frees the model at once. */

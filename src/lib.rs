@@ -11,6 +11,7 @@ pub mod neighbors;
 pub mod ratings;
 pub mod read;
 pub mod similarity;
+mod store;
 pub mod task;
 #[cfg(target_arch = "wasm32")]
 #[allow(missing_docs, reason = "the facade in js/ documents these calls")]

@@ -46,6 +46,7 @@ function callsOn(connection: () => Connection) {
     importProfile: remote<typeof Local.importProfile>("importProfile"),
     Recommender: {
       fit: remote<typeof Local.Recommender.fit>("Recommender", "fit"),
+      load: remote<typeof Local.Recommender.load>("Recommender", "load"),
     },
   };
 }

@@ -10,6 +10,7 @@ mod query;
 mod rank;
 mod scorer;
 mod similar;
+mod stored;
 
 use std::sync::{Arc, Mutex, PoisonError};
 

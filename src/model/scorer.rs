@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::{Data, Query};
 use crate::Result;
+use crate::store::Writer;
 
 /// Where a figure comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -110,6 +111,11 @@ pub(crate) trait Scorer: Send + Sync {
         item: u32,
         rating: &mut Sum,
     ) -> Result<Option<f64>>;
+
+    /// Writes what was learned, for `stored.rs` to read back.
+    fn save(&self, _writer: &mut Writer) -> Result<()> {
+        Ok(())
+    }
 
     /// Follows a change to one rating, which `data` already shows. The indices may be new.
     fn update(&mut self, _data: &Data, _user: u32, _item: u32) {}

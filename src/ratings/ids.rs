@@ -90,6 +90,25 @@ impl Ids {
         Self { loaded: Arc::new(sorted), ..Self::default() }
     }
 
+    /// Ids in any order, each with its place in the list as its index. `None` if one is repeated.
+    pub(crate) fn from_list(mut list: IdList) -> Result<Option<Self>> {
+        let out_of_order = |&at: &usize| compare_ids(list.get(at - 1), list.get(at)).is_ge();
+        let sorted = (1..list.len()).find(out_of_order).unwrap_or(list.len());
+        let mut added = IdList::default();
+        (sorted..list.len()).try_for_each(|at| added.push(list.get(at)))?;
+        list.ends.truncate(sorted);
+
+        let mut order = Vec::from_iter(0..added.len());
+        order.sort_unstable_by(|&a, &b| compare_ids(added.get(a), added.get(b)));
+        let arrival = |&at: &usize| {
+            let loaded_before = list.search(added.get(at)).err()? as u32;
+            Some(Arrival { index: (sorted + at) as u32, loaded_before })
+        };
+        let distinct = order.windows(2).all(|pair| added.get(pair[0]) != added.get(pair[1]));
+        let arrivals = order.iter().map(arrival).collect::<Option<_>>().filter(|_| distinct);
+        Ok(arrivals.map(|arrivals| Self { added, arrivals, ..Self::from_sorted(list) }))
+    }
+
     pub(crate) fn len(&self) -> usize {
         self.loaded.len() + self.added.len()
     }

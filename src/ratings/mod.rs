@@ -124,7 +124,7 @@ pub struct Ratings {
     items: Side,
     count: usize,
     scale: Scale,
-    duplicates: usize,
+    pub(crate) duplicates: usize,
     catalog: Arc<Catalog>,
 }
 

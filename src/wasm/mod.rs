@@ -4,6 +4,7 @@ mod convert;
 mod model;
 mod ratings;
 mod read;
+mod store;
 mod task;
 
 use wasm_bindgen::prelude::*;

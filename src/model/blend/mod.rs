@@ -21,6 +21,7 @@ use super::{Data, Query};
 use crate::Result;
 use crate::neighbors::Neighbor;
 use crate::ratings::Axis;
+use crate::store::Writer;
 use crate::task::Pace;
 
 pub(crate) struct Blend {
@@ -117,6 +118,10 @@ impl Scorer for Blend {
         let items = self.items.ballots(data, query, item);
         let noise = person.noise * self.learned().noise.of_item(item);
         Ok(rating::predict(data, query, item, [&people, &items], noise, sum))
+    }
+
+    fn save(&self, writer: &mut Writer) -> Result<()> {
+        writer.put(self.learned())
     }
 
     fn update(&mut self, data: &Data, _user: u32, item: u32) {

@@ -1,0 +1,68 @@
+//! Saving a model whole, and loading it without learning anything again.
+
+use super::bias::{BestRated, Biases, MostLiked};
+use super::blend::Blend;
+use super::knn::Knn;
+use super::{Data, Method, Options, Recommender, Scorer};
+use crate::Result;
+use crate::ratings::Axis;
+use crate::store::{self, Kind, Reader, Writer};
+use crate::task::{self, Pace};
+
+/// No bias lies further from zero than two ratings can from each other, with room to spare.
+const LARGEST_BIAS: f64 = 1e14;
+
+impl Recommender {
+    /// Everything that the model holds, its users' ratings included.
+    ///
+    /// ```
+    /// use ejnr::{Options, Ratings, Recommender, Who};
+    ///
+    /// let ratings = Ratings::new([("ann", "Alien", Some(5.0)), ("ben", "Heat", Some(2.0))])?;
+    /// let model = Recommender::fit(&ratings, Options::default())?;
+    /// let loaded = Recommender::load(&model.save()?)?;
+    /// assert_eq!(loaded.predict(Who::User("ann"), "Heat"), model.predict(Who::User("ann"), "Heat"));
+    /// # Ok::<(), ejnr::Error>(())
+    /// ```
+    pub fn save(&self) -> Result<Vec<u8>> {
+        let mut writer = Writer::new(Kind::Saved);
+        writer.put_ratings(&self.data.ratings)?;
+        writer.put(&(&self.data.options, self.data.biases()))?;
+        self.scorer.save(&mut writer)?;
+        writer.finish()
+    }
+
+    /// A saved or published model.
+    pub fn load(bytes: &[u8]) -> Result<Self> {
+        task::run(async |pace| Self::load_paced(bytes, pace).await)
+    }
+
+    /// [`Self::load`] as a call that can pause.
+    pub async fn load_paced(bytes: &[u8], pace: &Pace) -> Result<Self> {
+        let (kind, mut reader) = Reader::open(bytes)?;
+        let model = match kind {
+            Kind::Saved => Self::restore(&mut reader, pace).await?,
+            Kind::Published | Kind::Ratings => return Err(store::corrupt("header")),
+        };
+        reader.close().map(|()| model)
+    }
+
+    async fn restore(reader: &mut Reader<'_>, pace: &Pace) -> Result<Self> {
+        let ratings = reader.take_ratings(pace).await?;
+        let (options, biases): (Options, Biases) = reader.take()?;
+        store::check(options.check().is_ok(), "options")?;
+        let each = biases.users.iter().chain(&biases.items).map(|&bias| f64::from(bias));
+        store::check(each.chain([biases.mean]).all(|bias| bias.abs() <= LARGEST_BIAS), "biases")?;
+
+        let mut data = Data::new(ratings, options);
+        data.biases = biases.into();
+        let scorer: Box<dyn Scorer> = match data.options.method {
+            Method::Blend => Box::new(Blend::restore(&data, reader.take()?)?),
+            Method::UserKnn => Box::new(Knn::new(Axis::Users)),
+            Method::ItemKnn => Box::new(Knn::new(Axis::Items)),
+            Method::Bias => Box::new(BestRated),
+            Method::Popular => Box::new(MostLiked),
+        };
+        Ok(Self { data, scorer, last_query: Default::default() })
+    }
+}

@@ -1,0 +1,24 @@
+//! Models to bytes and back.
+
+use js_sys::{Object, Uint8Array};
+use wasm_bindgen::prelude::*;
+
+use super::convert::options;
+use super::model::{ModelHandle, NoOptions, TASK_OPTIONS};
+use super::task::Task;
+use crate::{Recommender, Result, memory};
+
+#[wasm_bindgen]
+impl ModelHandle {
+    pub fn save(&self) -> Result<Vec<u8>> {
+        self.0.save()
+    }
+
+    /// Copies the bytes itself, since the glue code's copy would trap if memory ran out.
+    pub fn load(stored: &Uint8Array, given: &Object) -> Result<Task> {
+        let NoOptions {} = options(given, TASK_OPTIONS)?;
+        let mut bytes = memory::filled(0, stored.length() as usize)?;
+        stored.copy_to(&mut bytes);
+        Ok(Task::new(async move |pace| Recommender::load_paced(&bytes, pace).await.map(Self::from)))
+    }
+}
