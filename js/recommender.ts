@@ -126,6 +126,14 @@ export class Recommender {
     return this.#handle.use((raw) => raw.save());
   }
 
+  /**
+   * An item-only model for visitors' browsers, with no user's id or row. It is learned anew from the
+   * ratings as they stand, whichever method was fitted, so this takes about as long as a fit.
+   */
+  publish(options?: T.PublishOptions): Uint8Array {
+    return this.#handle.use((raw) => raw.publish(toOptions(options)));
+  }
+
   /** Frees the model at once. */
   dispose(): void {
     if (this.#handle.disposed) return;

@@ -93,7 +93,7 @@ export interface ModelOptions {
   method?: Method;
   /** Default: "ejnr". */
   similarity?: Similarity;
-  /** How many neighbors vote. */
+  /** How many neighbors vote. Default: 300 for "blend", otherwise 100. */
   k?: number;
   /** How the neighbors' ratings become a prediction. Default: "residual". */
   aggregation?: Aggregation;
@@ -129,6 +129,11 @@ export interface ModelOptions {
 }
 
 export interface FitOptions extends ModelOptions, TaskOptions {}
+
+export interface PublishOptions {
+  /** How many people must have rated an item, or both of two linked items. Default: 5. */
+  minSupport?: number;
+}
 
 export interface CountOptions {
   /** Default: 10. */

@@ -1,4 +1,4 @@
-// How fast the default method fits ML-1M, and answers.
+// How fast the default method fits ML-1M, answers, and takes in new ratings.
 import { loadRatings, Recommender } from "ejnr";
 import { available, ms, peer, quantile, ratio, scratchFile, table, time } from "../harness.js";
 import { holdout, readRows, visitors } from "../splits.js";
@@ -45,8 +45,29 @@ async function answering({ train, profiles }) {
   ]);
 }
 
+async function changing({ train, profiles }) {
+  const [ratings, added] = [await loadRatings(train), profiles.flat()];
+  const results = [];
+  for (const calls of [10_000, 20_000, 40_000]) {
+    const model = await Recommender.fit(ratings);
+    const rate = () => {
+      for (const { user, item, rating } of added.slice(0, calls)) model.rate(user, item, rating);
+    };
+    const once = { budget: 0 };
+    const [rating, refreshing] = [await time(rate, once), await time(() => model.refresh(), once)];
+    results.push({ calls, rate: ms(rating), refresh: ms(refreshing) });
+    model.dispose();
+  }
+  table(
+    "New users' ratings added to ML-1M, one `rate` call each, and the `refresh` after",
+    results,
+  );
+}
+
 for (const dataset of available(["ml-1m"])) {
   const rows = readRows(dataset);
   await fitting(holdout(rows, 1).train);
-  await answering(visitors(rows, 1));
+  const guests = visitors(rows, 1);
+  await answering(guests);
+  await changing(guests);
 }

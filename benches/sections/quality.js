@@ -2,7 +2,7 @@
 // Usage: quality.js [SEED]. The peers' figures are those of seed 1; tune on seeds above 10 only.
 import { readFileSync } from "node:fs";
 import { loadRatings, Recommender } from "ejnr";
-import { available, table } from "../harness.js";
+import { available, megabytes, table } from "../harness.js";
 import { byUser, FILES, holdout, readRows, visitors } from "../splits.js";
 
 const SEED = process.argv[2] ?? "1";
@@ -45,13 +45,19 @@ async function measure(dataset) {
     heldOut,
   }));
   const model = await fit(train);
-  const result = { dataset, errors: errors(model, known), ndcg: { known: ndcg(model, known) } };
-  model.dispose();
+  const result = { dataset, ndcg: { known: ndcg(model, known) }, published: {} };
+  result.errors = errors(model, known);
 
   const { train: others, profiles } = visitors(rows, SEED);
   const host = await fit(others);
-  for (const given of GIVEN) result.ndcg[`given-${given}`] = ndcg(host, showing(profiles, given));
-  host.dispose();
+  const published = await Recommender.load(host.publish());
+  for (const given of GIVEN) {
+    result.ndcg[`given-${given}`] = ndcg(host, showing(profiles, given));
+    result.published[`given-${given}`] = ndcg(published, showing(profiles, given));
+  }
+  const whole = await fit(rows);
+  result.sizes = { saved: whole.save().length, published: whole.publish().length };
+  for (const each of [model, host, published, whole]) each.dispose();
   return result;
 }
 
@@ -101,4 +107,23 @@ table(
     ]);
     return { dataset, ...fixed(Object.fromEntries(fifths)) };
   }),
+);
+
+table(
+  "nDCG@10 of the published model, for the same visitors",
+  results.flatMap(({ dataset, ndcg, published }) =>
+    Object.entries(published).map(([people, ours]) => {
+      const { popular } = PEERS[dataset][`ndcg-${people}`];
+      return { dataset, people, ...fixed({ popular, published: ours, blend: ndcg[people] }) };
+    }),
+  ),
+);
+
+table(
+  "The size of a model of the whole dataset, uncompressed",
+  results.map(({ dataset, sizes }) => ({
+    dataset,
+    "save()": megabytes(sizes.saved),
+    "publish()": megabytes(sizes.published),
+  })),
 );

@@ -4,7 +4,9 @@ use std::sync::OnceLock;
 
 use super::Options;
 use super::bias::Biases;
+use super::blend::Published;
 use crate::Result;
+use crate::error::ensure;
 use crate::neighbors::Search;
 use crate::ratings::{Axis, Ratings};
 use crate::similarity::Scanner;
@@ -23,6 +25,8 @@ pub(crate) struct Data {
     pub popularity: Vec<Popularity>,
     /// Learned when first needed, but always from the ratings as they were fitted.
     pub biases: OnceLock<Biases>,
+    /// What a published model was loaded from. Its `ratings` hold ids and a scale, but no rating.
+    pub published: Option<Published>,
     /// By axis. Made when first needed, and always up to date.
     scanners: [OnceLock<Box<dyn Scanner>>; 2],
 }
@@ -35,7 +39,25 @@ impl Data {
             .rows()
             .map(|row| Popularity { raters: row.len() as u32, likes: row.likes(like_above) as u32 })
             .collect();
-        Self { ratings, options, popularity, biases: OnceLock::new(), scanners: Default::default() }
+        Self {
+            ratings,
+            options,
+            popularity,
+            biases: OnceLock::new(),
+            published: None,
+            scanners: Default::default(),
+        }
+    }
+
+    /// The ratings, for a call that cannot do without them.
+    pub fn people(&self) -> Result<&Ratings> {
+        ensure!(
+            self.published.is_none(),
+            Unsupported,
+            "a published model holds no users' ratings: it serves only recommend, \
+             recommendForGroup, predict and explain for profiles, and similarItems"
+        );
+        Ok(&self.ratings)
     }
 
     pub fn likes(&self, rating: f32) -> bool {
@@ -57,7 +79,7 @@ impl Data {
 
     /// Neighbor search among users, or among items.
     pub fn search(&self, axis: Axis) -> Result<Search<'_>> {
-        let (matrix, slot) = (self.ratings.matrix(axis), &self.scanners[axis as usize]);
+        let (matrix, slot) = (self.people()?.matrix(axis), &self.scanners[axis as usize]);
         let scanner = match slot.get() {
             Some(scanner) => scanner,
             None => {
@@ -70,6 +92,7 @@ impl Data {
 
     /// The indices of a user and an item, which are added if they are new.
     pub fn admit(&mut self, user: &str, item: &str) -> Result<(u32, u32)> {
+        self.people()?;
         self.biases();
         let indices = self.ratings.admit(user, item)?;
         self.popularity.resize(self.ratings.items().size(), Popularity::default());

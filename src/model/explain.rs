@@ -90,18 +90,13 @@ impl Recommender {
             Cause::Novelty => return term("novelty"),
             Cause::Clipping => return term("clipping"),
         };
-        let search = self.data.search(axis)?;
-        Ok(Part {
-            kind,
-            value: 0.0,
-            id: Some(search.matrix.rows.ids().name(voter)),
-            rating: rating.map(widen),
-            similarity: search.pair(own, voter).map(widen),
-            overlap: Some(Overlap::between(
-                own,
-                search.matrix.rows.row(voter),
-                ratings.scale().like_above,
-            )),
-        })
+        let rows = ratings.matrix(axis).rows;
+        let (id, rating) = (Some(rows.ids().name(voter)), rating.map(widen));
+        let mut vote = Part { kind, id, rating, ..Part::default() };
+        if self.data.published.is_none() {
+            vote.similarity = self.data.search(axis)?.pair(own, voter).map(widen);
+            vote.overlap = Some(Overlap::between(own, rows.row(voter), ratings.scale().like_above));
+        }
+        Ok(vote)
     }
 }

@@ -16,6 +16,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use serde::Serialize;
 
+pub use blend::DEFAULT_MIN_SUPPORT;
 pub(crate) use data::Data;
 pub use explain::{Explanation, Part};
 pub use options::{Aggregation, Method, Neighborhood, Options, RankBy, Request, Strategy};
@@ -85,12 +86,16 @@ impl Recommender {
             Method::Bias => Box::new(bias::BestRated),
             Method::Popular => Box::new(bias::MostLiked),
         };
-        Ok(Self { data, scorer, last_query: Mutex::default() })
+        Ok(Self::new(data, scorer))
+    }
+
+    fn new(data: Data, scorer: Box<dyn Scorer>) -> Self {
+        Self { data, scorer, last_query: Mutex::default() }
     }
 
     /// A model whose learned parts take in every `rate` and `unrate` so far.
     pub async fn refreshed(&self, pace: &Pace) -> Result<Self> {
-        Self::fit_paced(&self.data.ratings, self.data.options.clone(), pace).await
+        Self::fit_paced(self.data.people()?, self.data.options.clone(), pace).await
     }
 
     /// The options, with their defaults filled in.
@@ -124,7 +129,7 @@ impl Recommender {
 
     /// Removes a rating. Returns whether there was one.
     pub fn unrate(&mut self, user: &str, item: &str) -> Result<bool> {
-        let pair = self.data.ratings.users().find(user).zip(self.data.find_item(item));
+        let pair = self.data.people()?.users().find(user).zip(self.data.find_item(item));
         Ok(pair.and_then(|(user, item)| self.set(user, item, None)).is_some())
     }
 
@@ -158,7 +163,7 @@ impl Recommender {
 
     fn query(&self, who: Who) -> Result<Arc<Query>> {
         let query = match who {
-            Who::User(id) => Query::of_user(&self.data, self.data.ratings.user(id)?),
+            Who::User(id) => Query::of_user(&self.data, self.data.people()?.user(id)?),
             Who::Profile(profile) => Query::of_profile(&self.data, profile)?,
         };
         let mut last = self.last_query.lock().unwrap_or_else(PoisonError::into_inner);

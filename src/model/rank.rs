@@ -152,31 +152,49 @@ impl Recommender {
         }
 
         self.scorer.score(&self.data, query, &mut scores)?;
-        // Items with no evidence follow the weakest that has some, in order of their likes.
+        for (source, &score) in sources.iter_mut().zip(&scores.totals) {
+            if score != 0.0 {
+                *source = self.scorer.source();
+            }
+        }
+        let most = self.data.popularity.iter().map(|item| item.raters).max().unwrap_or(0);
+        self.add_popularity(&mut scores, most.into());
+        if request.novelty > 0.0 {
+            self.add_novelty(&mut scores, most.into(), request.novelty);
+        }
+        Ok(Ranking { scores, sources })
+    }
+
+    /// Items with no evidence follow the weakest that has some, in order of their likes, unless the
+    /// method has a prior of its own. No item has more than `most` raters.
+    fn add_popularity(&self, scores: &mut Scores, most: f64) {
+        if let Some(prior) = self.scorer.prior() {
+            for (item, &prior) in (0..).zip(prior) {
+                scores.add(item, Cause::Popularity, prior.into());
+            }
+            return;
+        }
         let weakest = scores.totals.iter().fold(1.0, |weakest, &score| {
             if 0.0 < score && score < weakest { score } else { weakest }
         });
-        let most = self.data.popularity.iter().map(|item| item.raters).max().unwrap_or(0);
-        let (per_like, evidence) = (weakest / f64::from(most + 1), self.scorer.source());
-        for (item, (popularity, source)) in (0..).zip(self.data.popularity.iter().zip(&mut sources))
-        {
-            let score = scores.totals[item as usize];
-            if score == 0.0 {
+        let per_like = weakest / (most + 1.0);
+        for (item, popularity) in (0..).zip(&self.data.popularity) {
+            if scores.totals[item as usize] == 0.0 {
                 scores.add(item, Cause::Popularity, per_like * f64::from(popularity.likes));
-                continue;
-            }
-            *source = evidence;
-            if request.novelty > 0.0 {
-                let boost =
-                    (f64::from(most) / f64::from(popularity.raters.max(1))).powf(request.novelty);
-                scores.add(
-                    item,
-                    Cause::Novelty,
-                    if score > 0.0 { score * boost } else { score / boost } - score,
-                );
             }
         }
-        Ok(Ranking { scores, sources })
+    }
+
+    /// Lifts each item by how many times fewer raters it has than the `most` rated one.
+    fn add_novelty(&self, scores: &mut Scores, most: f64, novelty: f64) {
+        // Without this floor, the top would fill with whatever one or two people once liked.
+        let few = most.sqrt();
+        for (item, popularity) in (0..).zip(&self.data.popularity) {
+            let score = scores.totals[item as usize];
+            let boost = ((most + few) / (f64::from(popularity.raters) + few)).powf(novelty);
+            let lifted = if score > 0.0 { score * boost } else { score / boost };
+            scores.add(item, Cause::Novelty, lifted - score);
+        }
     }
 
     /// The top of the list, among the known items that pass the filters and that nobody has rated.

@@ -102,6 +102,11 @@ pub(crate) trait Scorer: Send + Sync {
     /// Adds the evidence for each item.
     fn score(&self, data: &Data, query: &Query, scores: &mut Scores) -> Result<()>;
 
+    /// What each item scores with no evidence, where that is not left to the usual fallback.
+    fn prior(&self) -> Option<&[f32]> {
+        None
+    }
+
     /// Adds up the predicted rating, and returns its reliability. With no evidence it adds nothing
     /// and returns `None`.
     fn predict(

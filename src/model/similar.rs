@@ -21,7 +21,7 @@ pub struct Similar<'a> {
 impl Recommender {
     /// The similarity of `who` to a user, where it is defined.
     pub fn similarity(&self, who: Who, user: &str) -> Result<Option<f64>> {
-        let (query, user) = (self.query(who)?, self.data.ratings.user(user)?);
+        let (query, user) = (self.query(who)?, self.data.people()?.user(user)?);
         Ok(self.data.search(Axis::Users)?.pair(query.row(), user).map(widen))
     }
 
@@ -41,10 +41,11 @@ impl Recommender {
     /// The items most like this one.
     pub fn similar_items(&self, item: &str, count: usize) -> Result<Vec<Similar<'_>>> {
         let item = self.item(item)?;
-        Ok(named(
-            self.data.ratings.items(),
-            self.data.search(Axis::Items)?.find_row(item).nearest(count),
-        ))
+        let nearest = match &self.data.published {
+            Some(published) => published.similar(item).take(count).collect(),
+            None => self.data.search(Axis::Items)?.find_row(item).nearest(count),
+        };
+        Ok(named(self.data.ratings.items(), nearest))
     }
 
     /// The ids of all users or items, in id order, and the `k` nearest of each as places among them.

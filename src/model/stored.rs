@@ -1,7 +1,7 @@
 //! Saving a model whole, and loading it without learning anything again.
 
 use super::bias::{BestRated, Biases, MostLiked};
-use super::blend::Blend;
+use super::blend::{Blend, Published};
 use super::knn::Knn;
 use super::{Data, Method, Options, Recommender, Scorer};
 use crate::Result;
@@ -25,11 +25,32 @@ impl Recommender {
     /// # Ok::<(), ejnr::Error>(())
     /// ```
     pub fn save(&self) -> Result<Vec<u8>> {
+        if let Some(published) = &self.data.published {
+            return published.to_bytes();
+        }
         let mut writer = Writer::new(Kind::Saved);
         writer.put_ratings(&self.data.ratings)?;
         writer.put(&(&self.data.options, self.data.biases()))?;
         self.scorer.save(&mut writer)?;
         writer.finish()
+    }
+
+    /// An item-only model with no user's id or row, in which each item and each link between two
+    /// rests on at least `min_support` people. It is learned anew from the ratings as they stand,
+    /// whichever method was fitted.
+    ///
+    /// ```
+    /// use ejnr::{Options, Ratings, Recommender};
+    ///
+    /// let orders = [("ann", "tea", None), ("ben", "tea", None), ("ben", "wig", None)];
+    /// let model = Recommender::fit(&Ratings::new(orders)?, Options::default())?;
+    /// let published = Recommender::load(&model.publish(2)?)?;
+    /// assert!(published.knows_item("tea") && !published.knows_item("wig"));
+    /// # Ok::<(), ejnr::Error>(())
+    /// ```
+    pub fn publish(&self, min_support: usize) -> Result<Vec<u8>> {
+        let ratings = self.data.people()?;
+        task::run(async |pace| Published::learn(ratings, min_support, pace).await)?.to_bytes()
     }
 
     /// A saved or published model.
@@ -42,7 +63,8 @@ impl Recommender {
         let (kind, mut reader) = Reader::open(bytes)?;
         let model = match kind {
             Kind::Saved => Self::restore(&mut reader, pace).await?,
-            Kind::Published | Kind::Ratings => return Err(store::corrupt("header")),
+            Kind::Published => reader.take::<Published>()?.serve()?,
+            Kind::Ratings => return Err(store::corrupt("header")),
         };
         reader.close().map(|()| model)
     }
@@ -63,6 +85,6 @@ impl Recommender {
             Method::Bias => Box::new(BestRated),
             Method::Popular => Box::new(MostLiked),
         };
-        Ok(Self { data, scorer, last_query: Default::default() })
+        Ok(Self::new(data, scorer))
     }
 }

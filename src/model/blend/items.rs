@@ -4,12 +4,11 @@ use serde::{Deserialize, Serialize};
 
 use super::rating::{Ballot, Noise};
 use super::ridge::regress;
-use crate::error::ensure;
 use crate::model::scorer::{Cause, Scores};
 use crate::model::{Data, Query};
 use crate::ratings::{Axis, Csr};
 use crate::task::Pace;
-use crate::{Result, memory};
+use crate::{Result, memory, store};
 
 /// How many of an item's nearest items may get a weight.
 const LINKS_PER_ITEM: usize = 100;
@@ -46,19 +45,6 @@ impl Learned {
         voters.retain(|_, _, weight| weight > 0.0);
         Ok(Self { voters, noise: Noise::learn(data) })
     }
-
-    /// Refuses stored parts that no fit of `items` items could have made.
-    pub(super) fn check(&self, items: usize) -> Result<()> {
-        let Csr { offsets, indices, values } = &self.voters;
-        let sound = (1..=items + 1).contains(&offsets.len())
-            && offsets.is_sorted()
-            && [indices.len(), values.len()] == [offsets[offsets.len() - 1] as usize; 2]
-            && indices.iter().all(|&item| (item as usize) < self.voters.len())
-            && values.iter().all(|&weight| weight > 0.0 && weight.is_finite())
-            && self.noise.is_sound();
-        ensure!(sound, InvalidModel, "the model's item weights are corrupt");
-        Ok(())
-    }
 }
 
 /// The learned parts, laid out for queries. Items that are newer than they are have no links.
@@ -77,6 +63,19 @@ impl Items {
         let mut items = Self { learned, votes, damping };
         (0..data.popularity.len() as u32).for_each(|item| items.recount(data, item));
         Ok(items)
+    }
+
+    /// Refuses stored parts that no fit could have made.
+    pub fn restore(data: &Data, learned: Learned) -> Result<Self> {
+        let Csr { offsets, indices, values } = &learned.voters;
+        let sound = (1..=data.popularity.len() + 1).contains(&offsets.len())
+            && offsets.is_sorted()
+            && [indices.len(), values.len()] == [offsets[offsets.len() - 1] as usize; 2]
+            && indices.iter().all(|&item| (item as usize) < learned.voters.len())
+            && values.iter().all(|&weight| weight > 0.0 && weight.is_finite())
+            && learned.noise.is_sound();
+        store::check(sound, "item weights")?;
+        Self::new(data, learned)
     }
 
     /// Follows a change to an item's likes.

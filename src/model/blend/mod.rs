@@ -9,11 +9,14 @@
 //! datasets, on other splits than the benchmark reports.
 
 mod items;
+mod published;
 mod rating;
 mod ridge;
 
 pub(crate) use items::Learned;
 use items::{Items, nearest_items};
+pub use published::DEFAULT_MIN_SUPPORT;
+pub(crate) use published::Published;
 use rating::Ballot;
 
 use super::scorer::{Cause, Scorer, Scores, Source, Sum};
@@ -48,8 +51,7 @@ impl Blend {
     }
 
     pub fn restore(data: &Data, learned: Learned) -> Result<Self> {
-        learned.check(data.popularity.len())?;
-        Ok(Self { items: Items::new(data, learned)? })
+        Ok(Self { items: Items::restore(data, learned)? })
     }
 
     fn person<'a>(&self, data: &Data, query: &'a Query) -> Result<&'a Person> {

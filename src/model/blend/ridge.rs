@@ -6,8 +6,10 @@
 //! one scan yields one item's products with all the others, and that is enough to update its weight
 //! in every regression that it is part of.
 
+use wide::f32x4;
+
 use crate::kernel::{Columns, Counters, Ratio, Scan};
-use crate::ratings::{Axis, Csr, Ratings};
+use crate::ratings::{Axis, Csr, Ratings, Row};
 use crate::task::Pace;
 use crate::{Result, memory};
 
@@ -16,45 +18,89 @@ const RIDGE: f32 = 0.2;
 /// How far a weight moves toward its optimum. One such pass ranks as well as a converged solution.
 const STEP: f32 = 0.7;
 
-/// Turns each item's nearest items and their similarities into weights, some of them zero.
+/// Turns each item's nearest items and their similarities into weights from 0 to 1.
 pub(super) async fn regress(ratings: &Ratings, mut links: Csr, pace: &Pace) -> Result<Csr> {
-    let (matrix, items) = (ratings.matrix(Axis::Items), ratings.items());
+    let items = ratings.items();
     let ridge = RIDGE * (ratings.count() as f32).sqrt();
-    let square = |item: u32| 2.0 * items.row(item).len() as f32;
+    let squares = Vec::from_iter(items.rows().map(|raters| 2.0 * raters.len() as f32));
+    let curvature = |item: u32| squares[item as usize] + ridge;
 
     // The first guess follows similarity, and gives out as many votes as the item has raters.
-    for target in 0..links.len() as u32 {
-        let row = links.row(target).iter();
-        let votes: f32 = row.map(|(source, near)| near * near * (square(source) + ridge)).sum();
-        let span = links.span(target);
-        links.values[span].iter_mut().for_each(|near| *near *= *near * square(target) / votes);
+    for (target, square) in (0..).zip(&squares) {
+        let (row, span) = (links.row(target), links.span(target));
+        let votes: f32 = row.iter().map(|(source, near)| near * near * curvature(source)).sum();
+        for value in &mut links.values[span] {
+            *value = (*value * *value * square / votes).min(1.0);
+        }
     }
 
-    let targets = links.transpose(links.len())?;
-    let columns = Columns::new(matrix, None)?;
-    let (mut counters, mut scan) = (Counters::default(), Scan::default());
-    let mut products = memory::filled(0.0, items.size())?;
+    // For each item, the regressions that it is part of, and its place in each.
+    let places = (0..links.len() as u32).flat_map(|target| {
+        let sources = links.row(target).indices.iter().enumerate();
+        sources.map(move |(place, &source)| (source, target, place as f32))
+    });
+    let places = Csr::gather(links.len(), places)?;
+    let columns = Columns::new(ratings.matrix(Axis::Items), None)?;
+    let mut products = Products::new(&columns)?;
     let mut ticker = pace.ticker("weights", items.size());
     for (done, source) in items.present().enumerate() {
-        columns.scan(Ratio::Product, items.row(source), items.size(), &mut counters, &mut scan);
-        let item_at = |at: usize| columns.rows()[scan.position(at) as usize] as usize;
-        for (at, &product) in scan.scores.iter().enumerate() {
-            products[item_at(at)] = if product.is_nan() { 0.0 } else { product };
-        }
-        for &target in targets.row(source).indices {
-            let (row, start) = (links.row(target), links.span(target).start);
-            let fitted: f32 =
-                row.iter().map(|(item, weight)| weight * products[item as usize]).sum();
-            let weight = &mut links.values
-                [start + links.indices[start..].iter().take_while(|&&item| item != source).count()];
-            let slope = products[target as usize] - fitted - ridge * *weight;
-            *weight = (*weight + STEP * slope / (square(source) + ridge)).max(0.0);
-        }
-        match scan.positions.len() {
-            0 => products.fill(0.0),
-            touched => (0..touched).for_each(|at| products[item_at(at)] = 0.0),
+        let products = products.with(items.row(source));
+        for (target, place) in places.row(source).iter() {
+            let unexplained = products[target as usize] - dot(links.row(target), products);
+            let at = links.span(target).start + place as usize;
+            let weight = &mut links.values[at];
+            *weight += STEP * (unexplained - ridge * *weight) / curvature(source);
+            *weight = weight.max(0.0);
         }
         ticker.tick(done).await;
     }
     Ok(links)
+}
+
+fn dot(weights: Row, dense: &[f32]) -> f32 {
+    let (indices, last_indices) = weights.indices.as_chunks::<4>();
+    let (values, last_values) = weights.values.as_chunks::<4>();
+    let mut sums = f32x4::ZERO;
+    for (indices, &values) in indices.iter().zip(values) {
+        sums += f32x4::from(indices.map(|index| dense[index as usize])) * f32x4::from(values);
+    }
+    let rest = last_indices.iter().zip(last_values);
+    sums.to_array()
+        .into_iter()
+        .chain(rest.map(|(&index, value)| dense[index as usize] * value))
+        .sum()
+}
+
+/// One item's products with every item, an item at a time.
+struct Products<'a> {
+    columns: &'a Columns,
+    counters: Counters<'a>,
+    scan: Scan,
+    by_item: Vec<f32>,
+}
+
+impl<'a> Products<'a> {
+    fn new(columns: &'a Columns) -> Result<Self> {
+        Ok(Self {
+            columns,
+            counters: Counters::default(),
+            scan: Scan::default(),
+            by_item: memory::filled(0.0, columns.rows().len())?,
+        })
+    }
+
+    fn with(&mut self, raters: Row) -> &[f32] {
+        let Self { columns, counters, scan, by_item } = self;
+        let item_at = |position: u32| columns.rows()[position as usize] as usize;
+        // Only what the last scan wrote is wiped, so that a huge, sparse catalog stays cheap.
+        match scan.positions.as_slice() {
+            [] => by_item.fill(0.0),
+            written => written.iter().for_each(|&position| by_item[item_at(position)] = 0.0),
+        }
+        columns.scan(Ratio::Product, raters, by_item.len(), counters, scan);
+        for (at, &product) in scan.scores.iter().enumerate() {
+            by_item[item_at(scan.position(at))] = if product.is_nan() { 0.0 } else { product };
+        }
+        by_item
+    }
 }
