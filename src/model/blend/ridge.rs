@@ -9,7 +9,7 @@
 use wide::f32x4;
 
 use crate::kernel::{Columns, Counters, Ratio, Scan};
-use crate::ratings::{Axis, Csr, Ratings, Row};
+use crate::ratings::{Axis, Csr, Ratings, Row, invert};
 use crate::task::Pace;
 use crate::{Result, memory};
 
@@ -40,13 +40,27 @@ pub(super) async fn regress(ratings: &Ratings, mut links: Csr, pace: &Pace) -> R
         sources.map(move |(place, &source)| (source, target, place as f32))
     });
     let places = Csr::gather(links.len(), places)?;
+
+    // Scans list items by position, most rated first. The costly ones are linked to their like, so
+    // their scans can stop early.
     let columns = Columns::new(ratings.matrix(Axis::Items), None)?;
+    let positions = invert(columns.rows());
+    links.indices.iter_mut().for_each(|item| *item = positions[*item as usize]);
+    let ends = Vec::from_iter((0..).zip(&positions).map(|(target, position)| {
+        1 + *links.row(target).indices.iter().fold(position, Ord::max) as usize
+    }));
+
     let mut products = Products::new(&columns)?;
     let mut ticker = pace.ticker("weights", items.size());
     for (done, source) in items.present().enumerate() {
-        let products = products.with(items.row(source));
-        for (target, place) in places.row(source).iter() {
-            let unexplained = products[target as usize] - dot(links.row(target), products);
+        let targets = places.row(source);
+        let Some(end) = targets.indices.iter().map(|&target| ends[target as usize]).max() else {
+            continue;
+        };
+        let products = products.with(items.row(source), end);
+        for (target, place) in targets.iter() {
+            let wanted = products[positions[target as usize] as usize];
+            let unexplained = wanted - dot(links.row(target), products);
             let at = links.span(target).start + place as usize;
             let weight = &mut links.values[at];
             *weight += STEP * (unexplained - ridge * *weight) / curvature(source);
@@ -54,6 +68,7 @@ pub(super) async fn regress(ratings: &Ratings, mut links: Csr, pace: &Pace) -> R
         }
         ticker.tick(done).await;
     }
+    links.indices.iter_mut().for_each(|position| *position = columns.rows()[*position as usize]);
     Ok(links)
 }
 
@@ -71,36 +86,30 @@ fn dot(weights: Row, dense: &[f32]) -> f32 {
         .sum()
 }
 
-/// One item's products with every item, an item at a time.
+/// One item's products with the others, an item at a time.
 struct Products<'a> {
     columns: &'a Columns,
     counters: Counters<'a>,
     scan: Scan,
-    by_item: Vec<f32>,
+    /// Where a scan that touched few positions is spread out. Zero everywhere else.
+    spread: Vec<f32>,
 }
 
 impl<'a> Products<'a> {
     fn new(columns: &'a Columns) -> Result<Self> {
-        Ok(Self {
-            columns,
-            counters: Counters::default(),
-            scan: Scan::default(),
-            by_item: memory::filled(0.0, columns.rows().len())?,
-        })
+        let spread = memory::filled(0.0, columns.rows().len())?;
+        Ok(Self { columns, counters: Counters::default(), scan: Scan::default(), spread })
     }
 
-    fn with(&mut self, raters: Row) -> &[f32] {
-        let Self { columns, counters, scan, by_item } = self;
-        let item_at = |position: u32| columns.rows()[position as usize] as usize;
-        // Only what the last scan wrote is wiped, so that a huge, sparse catalog stays cheap.
-        match scan.positions.as_slice() {
-            [] => by_item.fill(0.0),
-            written => written.iter().for_each(|&position| by_item[item_at(position)] = 0.0),
+    /// The product with the item at each position before `end`, of which `raters` must be one.
+    fn with(&mut self, raters: Row, end: usize) -> &[f32] {
+        let Self { columns, counters, scan, spread } = self;
+        scan.positions.iter().for_each(|&position| spread[position as usize] = 0.0);
+        columns.scan(Ratio::Product, raters, end, counters, scan);
+        scan.scores.iter_mut().for_each(|score| *score = if score.is_nan() { 0.0 } else { *score });
+        for (&position, &product) in scan.positions.iter().zip(&scan.scores) {
+            spread[position as usize] = product;
         }
-        columns.scan(Ratio::Product, raters, by_item.len(), counters, scan);
-        for (at, &product) in scan.scores.iter().enumerate() {
-            by_item[item_at(scan.position(at))] = if product.is_nan() { 0.0 } else { product };
-        }
-        by_item
+        if scan.positions.is_empty() { &scan.scores } else { spread }
     }
 }
