@@ -87,15 +87,15 @@ impl Builder {
 
         self.full.push(self.filling);
         let like = scale.like();
-        let entries = self.full.iter().flatten().map(|&(item, user, value)| {
-            (
-                item_indices[item as usize],
-                user_indices[user as usize],
-                if value.is_nan() { like } else { value },
-            )
-        });
+        let entries = |chunk: usize| {
+            self.full[chunk].iter().map(|&(item, user, value)| {
+                let value = if value.is_nan() { like } else { value };
+                (item_indices[item as usize], user_indices[user as usize], value)
+            })
+        };
         // Two stable passes sort each user's row by item, and leave repeats in their given order.
-        let by_item = Csr::gather_paced(items.len(), entries, &pace.part(0.0, 0.4)).await?;
+        let by_item =
+            Csr::gather_paced(items.len(), self.full.len(), entries, &pace.part(0.0, 0.4)).await?;
         drop(self.full);
         let mut by_user = by_item.transpose_paced(users.len(), &pace.part(0.4, 0.7)).await?;
         drop(by_item);
