@@ -1,13 +1,15 @@
 // How good the default method's picks and ratings are, beside the best of the peers.
-// Usage: quality.js [SEED]. The peers' figures are those of seed 1; tune on seeds above 10 only.
+// The peers take many minutes, so their figures for seed 1 are on file. `quality.js SEED` runs them
+// again on any seed. Tune on seeds above 10 only.
 import { readFileSync } from "node:fs";
 import { loadRatings, Recommender } from "ejnr";
-import { available, megabytes, table } from "../harness.js";
+import { available, megabytes, peer, table } from "../harness.js";
 import { byUser, FILES, holdout, readRows, visitors } from "../splits.js";
 
+const RERUN = process.argv.length > 2;
 const SEED = process.argv[2] ?? "1";
 const GIVEN = [3, 5, 10, 20];
-const PEERS = JSON.parse(readFileSync(new URL("../peers/quality.json", import.meta.url), "utf8"));
+const ON_FILE = JSON.parse(readFileSync(new URL("../peers/quality.json", import.meta.url), "utf8"));
 
 const sum = (values) => values.reduce((total, value) => total + value, 0);
 const mean = (values) => sum(values) / values.length;
@@ -55,6 +57,8 @@ async function measure(dataset) {
     result.ndcg[`given-${given}`] = ndcg(host, showing(profiles, given));
     result.published[`given-${given}`] = ndcg(published, showing(profiles, given));
   }
+  const splits = { train, test, others, profiles, given: GIVEN };
+  result.peers = RERUN ? await peer("quality", splits) : ON_FILE[dataset];
   const whole = await fit(rows);
   result.sizes = { saved: whole.save().length, published: whole.publish().length };
   for (const each of [model, host, published, whole]) each.dispose();
@@ -64,9 +68,9 @@ async function measure(dataset) {
 const results = [];
 for (const dataset of available(Object.keys(FILES))) results.push(await measure(dataset));
 
-const cells = results.flatMap(({ dataset, ndcg }) =>
+const cells = results.flatMap(({ dataset, ndcg, peers: all }) =>
   Object.entries(ndcg).map(([people, ours]) => {
-    const peers = PEERS[dataset][`ndcg-${people}`];
+    const peers = all[`ndcg-${people}`];
     return { dataset, people, ours, peers, ratio: ours / Math.max(...Object.values(peers)) };
   }),
 );
@@ -91,9 +95,9 @@ console.log(
 
 table(
   "RMSE on a fifth of the ratings, every one predicted, beside Surprise",
-  results.map(({ dataset, errors }) => ({
+  results.map(({ dataset, errors, peers }) => ({
     dataset,
-    ...fixed({ ...PEERS[dataset].rmse, blend: Math.sqrt(mean(errors.map((error) => error ** 2))) }),
+    ...fixed({ ...peers.rmse, blend: Math.sqrt(mean(errors.map((error) => error ** 2))) }),
   })),
 );
 
@@ -111,9 +115,9 @@ table(
 
 table(
   "nDCG@10 of the published model, for the same visitors",
-  results.flatMap(({ dataset, ndcg, published }) =>
+  results.flatMap(({ dataset, ndcg, published, peers }) =>
     Object.entries(published).map(([people, ours]) => {
-      const { popular } = PEERS[dataset][`ndcg-${people}`];
+      const { popular } = peers[`ndcg-${people}`];
       return { dataset, people, ...fixed({ popular, published: ours, blend: ndcg[people] }) };
     }),
   ),

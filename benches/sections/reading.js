@@ -25,7 +25,11 @@ if (available([FILE]).length > 0) {
   };
   const read = (source) => async () => (await loadRatings(source)).dispose();
   const recommend = (loaded) => loaded.recommend([{ item: "260", rating: 5 }]);
-  const [zip, saved, published] = [readFileSync(await zipOf("ml-1m")), model.save(), await model.publish()];
+  const [zip, saved, published] = [
+    readFileSync(await zipOf("ml-1m")),
+    model.save(),
+    await model.publish(),
+  ];
 
   const calls = [
     ["loadRatings", bytes, read(bytes)],

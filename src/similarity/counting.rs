@@ -49,9 +49,9 @@ impl Scanner for Counting {
         })
     }
 
-    fn rows(&self) -> Option<&[u32]> {
+    fn columns(&self) -> Option<&Columns> {
         match &self.index {
-            Index::Columns(columns) => Some(columns.rows()),
+            Index::Columns(columns) => Some(columns),
             _ => None,
         }
     }

@@ -5,7 +5,7 @@ mod counting;
 use serde::{Deserialize, Serialize};
 
 use crate::Result;
-use crate::kernel::{Kernel, Ratio, Scan};
+use crate::kernel::{Columns, Kernel, Ratio, Scan};
 use crate::ratings::{Matrix, Row};
 
 /// A measure of likeness. Each is undefined for rows with nothing in common.
@@ -50,9 +50,14 @@ pub(crate) trait Scanner: Send + Sync {
     /// A function to scan with, which keeps its scratch space between queries.
     fn start<'a>(&'a self, matrix: Matrix<'a>) -> ScanFn<'a>;
 
+    /// The index of the `columns` kernel, if that is what it scans.
+    fn columns(&self) -> Option<&Columns> {
+        None
+    }
+
     /// The row at each position, if positions are not simply row indices.
     fn rows(&self) -> Option<&[u32]> {
-        None
+        self.columns().map(Columns::rows)
     }
 
     /// Whether a graph may score each pair once, for both of its rows.

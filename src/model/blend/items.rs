@@ -41,7 +41,7 @@ pub(super) async fn nearest_items(data: &Data, pace: &Pace) -> Result<Csr> {
 
 impl Learned {
     pub(super) async fn new(data: &Data, nearest: Csr, pace: &Pace) -> Result<Self> {
-        let mut voters = regress(&data.ratings, nearest, pace).await?;
+        let mut voters = regress(data, nearest, pace).await?;
         voters.retain(|_, _, weight| weight > 0.0);
         Ok(Self { voters, noise: Noise::learn(data) })
     }

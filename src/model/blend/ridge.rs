@@ -9,7 +9,8 @@
 use wide::f32x4;
 
 use crate::kernel::{Columns, Counters, Ratio, Scan};
-use crate::ratings::{Axis, Csr, Ratings, Row, invert};
+use crate::model::Data;
+use crate::ratings::{Axis, Csr, Row, invert};
 use crate::task::Pace;
 use crate::{Result, memory};
 
@@ -19,9 +20,9 @@ const RIDGE: f32 = 0.2;
 const STEP: f32 = 0.7;
 
 /// Turns each item's nearest items and their similarities into weights from 0 to 1.
-pub(super) async fn regress(ratings: &Ratings, mut links: Csr, pace: &Pace) -> Result<Csr> {
-    let items = ratings.items();
-    let ridge = RIDGE * (ratings.count() as f32).sqrt();
+pub(super) async fn regress(data: &Data, mut links: Csr, pace: &Pace) -> Result<Csr> {
+    let (search, items) = (data.search(Axis::Items)?, data.ratings.items());
+    let ridge = RIDGE * (data.ratings.count() as f32).sqrt();
     let squares = Vec::from_iter(items.rows().map(|raters| 2.0 * raters.len() as f32));
     let curvature = |item: u32| squares[item as usize] + ridge;
 
@@ -43,14 +44,17 @@ pub(super) async fn regress(ratings: &Ratings, mut links: Csr, pace: &Pace) -> R
 
     // Scans list items by position, most rated first. The costly ones are linked to their like, so
     // their scans can stop early.
-    let columns = Columns::new(ratings.matrix(Axis::Items), None)?;
+    let columns = match search.scanner.columns() {
+        Some(columns) => columns,
+        None => &Columns::new(search.matrix, None)?,
+    };
     let positions = invert(columns.rows());
     links.indices.iter_mut().for_each(|item| *item = positions[*item as usize]);
     let ends = Vec::from_iter((0..).zip(&positions).map(|(target, position)| {
         1 + *links.row(target).indices.iter().fold(position, Ord::max) as usize
     }));
 
-    let mut products = Products::new(&columns)?;
+    let mut products = Products::new(columns)?;
     let mut ticker = pace.ticker("weights", items.size());
     for (done, source) in items.present().enumerate() {
         let targets = places.row(source);
