@@ -92,7 +92,9 @@ export class Connection {
     if (handle !== undefined) return { [TAG]: "handle", id: handle };
     if (object instanceof URL) return { [TAG]: "url", href: object.href };
     // Node clones a File as a Blob, which has no name.
-    if (object instanceof File) return { [TAG]: "file", blob: object, name: object.name };
+    if (object instanceof File) {
+      return { [TAG]: "file", blob: object, name: object.webkitRelativePath || object.name };
+    }
 
     const abort = () => void this.#worker.abort(call.id);
     if (object instanceof AbortSignal) {
@@ -116,6 +118,11 @@ export class Connection {
       const reader = object.getReader();
       call.cleanUps.push(() => reader.cancel().catch(() => {}));
       return { [TAG]: "stream", id: this.#lend(call, () => reader.read()) };
+    }
+    if (Symbol.asyncIterator in object) {
+      const chunks = (object as AsyncIterable<unknown>)[Symbol.asyncIterator]();
+      call.cleanUps.push(() => chunks.return?.().catch(() => {}));
+      return { [TAG]: "stream", id: this.#lend(call, () => chunks.next()) };
     }
     if (object instanceof Response) {
       const body = object.body && this.#tokenFor(object.body, call);

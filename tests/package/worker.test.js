@@ -1,10 +1,12 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { Readable } from "node:stream";
 import { test } from "node:test";
 import threads from "node:worker_threads";
 import * as local from "ejnr";
 import * as remote from "ejnr/worker";
 import { BASE, randomRows } from "../support/rows.js";
+import { listen } from "../support/server.js";
 
 const KNN = { method: "user-knn" };
 const MANY = randomRows(40_000, 3000, 200);
@@ -36,6 +38,25 @@ test("it gives the same answers", async () => {
   ]) {
     assert.deepEqual(await there[method](...args), await here[method](...args), method);
   }
+});
+
+test("every kind of source reaches it", async (t) => {
+  const csv = "user,item,rating\na,x,5\nb,x,4\n";
+  const server = await listen((request, response) =>
+    request.url === "/r.csv" ? response.end(csv) : response.writeHead(404).end(),
+  );
+  t.after(server.close);
+  const [url, bytes] = [`${server.url}r.csv`, Buffer.from(csv)];
+  const streams = [new Blob([csv]).stream(), Readable.from([bytes]), await fetch(url)];
+  for (const source of [url, new URL(url), bytes, [{ name: "r.csv", bytes }], ...streams]) {
+    assert.equal((await remote.loadRatings(source)).summary.ratings, 2);
+  }
+  await assert.rejects(remote.loadRatings(await fetch(`${server.url}gone.csv`)), {
+    code: "fetch-failed",
+    message: /gone.csv.*404/,
+  });
+  const broken = new File([`${csv}c,x,four\n`], "mine.csv");
+  await assert.rejects(remote.loadRatings(broken), { message: /mine.csv/ });
 });
 
 test("errors keep their class, code and message, and the model works after them", async () => {

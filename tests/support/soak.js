@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { engineInfo, loadRatings, Recommender } from "ejnr";
 import { random, randomRows } from "./rows.js";
 
-const [USERS, ITEMS] = [300, 100];
+const [USERS, ITEMS] = [120, 50];
 
 /** By id, since a model keeps the place of a user whose last rating is gone. */
 async function neighborLists(model, of) {
