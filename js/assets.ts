@@ -4,6 +4,7 @@
 const WASM = {
   simd: () => new URL("./wasm/simd/ejnr_bg.wasm", import.meta.url),
   scalar: () => new URL("./wasm/scalar/ejnr_bg.wasm", import.meta.url),
+  serve: () => new URL("./wasm/serve/ejnr_bg.wasm", import.meta.url),
 };
 
 // A URL made from this name is one that they leave alone.

@@ -4,20 +4,22 @@ import { EjnrError } from "./error.js";
 import type { EngineInfo, EngineOptions } from "./types.js";
 import { simd as hasSimd } from "./vendor/wasm-feature-detect.js";
 import * as scalar from "./wasm/scalar/ejnr.js";
+import * as serve from "./wasm/serve/ejnr.js";
 import * as simd from "./wasm/simd/ejnr.js";
+
+type Build = EngineInfo["build"] | "serve";
 
 /** One wasm instance. */
 export interface Engine {
-  build: EngineInfo["build"];
   bindings: typeof simd;
   memory: WebAssembly.Memory;
 }
 
 // The glue is imported statically because not every bundler can split a worker into chunks.
-const BINDINGS = { simd, scalar };
+const BINDINGS = { simd, scalar, serve: serve as unknown as typeof simd };
 
 let configured: EngineOptions = {};
-const engines = new Map<Engine["build"], Promise<Engine>>();
+const engines = new Map<Build, Promise<Engine>>();
 
 /** Chooses the wasm build for what is loaded from now on. Existing handles keep theirs. */
 export function configure(options?: EngineOptions): void {
@@ -32,31 +34,44 @@ export function configure(options?: EngineOptions): void {
   configured = { build, wasm };
 }
 
+async function chosenBuild(): Promise<EngineInfo["build"]> {
+  const { build = "auto" } = configured;
+  return build !== "auto" ? build : (await hasSimd()) ? "simd" : "scalar";
+}
+
 export async function engine(): Promise<Engine> {
-  const { build: wanted = "auto", wasm } = configured;
-  const build = wanted !== "auto" ? wanted : (await hasSimd()) ? "simd" : "scalar";
-  const started = engines.get(build) ?? start(build, wasm ?? wasmUrl(build));
-  engines.set(build, started);
+  return started(await chosenBuild());
+}
+
+/** For a published model, the small build that only serves, unless another is there or asked for. */
+export function engineFor(model: Uint8Array): Promise<Engine> {
+  const { build = "auto" } = configured;
+  const isPublished = new TextDecoder().decode(model.subarray(1, 6)) === "EJNRP";
+  const hasFull = engines.has("simd") || engines.has("scalar");
+  return isPublished && build === "auto" && !hasFull ? started("serve") : engine();
+}
+
+function started(build: Build): Promise<Engine> {
+  const starting = engines.get(build) ?? start(build, configured.wasm ?? wasmUrl(build));
+  engines.set(build, starting);
   // A failure is not remembered, so a call after the network is back can succeed.
-  started.catch(() => engines.delete(build));
-  return started;
+  starting.catch(() => engines.delete(build));
+  return starting;
 }
 
 /** Which build is in use, and how much memory it holds. Loads it if need be. */
 export async function engineInfo(): Promise<EngineInfo> {
-  const { build, memory } = await engine();
+  const build = await chosenBuild();
+  const { memory } = await started(build);
   return { build, memoryBytes: memory.buffer.byteLength };
 }
 
-async function start(
-  build: Engine["build"],
-  wasm: Required<EngineOptions>["wasm"],
-): Promise<Engine> {
+async function start(build: Build, wasm: Required<EngineOptions>["wasm"]): Promise<Engine> {
   const bindings = BINDINGS[build];
   const isAddress = typeof wasm === "string" || wasm instanceof URL;
   try {
     const { memory } = await bindings.default({ module_or_path: isAddress ? open(wasm) : wasm });
-    return { build, bindings, memory };
+    return { bindings, memory };
   } catch (cause) {
     const message = `the engine did not load from ${isAddress ? wasm : "the given bytes"}: ${cause}`;
     throw new EjnrError("engine-failed", message, { cause });

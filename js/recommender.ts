@@ -8,7 +8,7 @@ import {
   toList,
   toOptions,
 } from "./arguments.js";
-import { type Engine, engine } from "./engine.js";
+import { type Engine, engineFor } from "./engine.js";
 import { Handle } from "./handle.js";
 import { Ratings } from "./ratings.js";
 import { runTask } from "./task.js";
@@ -37,7 +37,8 @@ export class Recommender {
     bytes: ArrayBuffer | ArrayBufferView,
     options?: T.TaskOptions,
   ): Promise<Recommender> {
-    const [stored, given, loaded] = [toBytes(bytes, "a model"), toOptions(options), await engine()];
+    const [stored, given] = [toBytes(bytes, "a model"), toOptions(options)];
+    const loaded = await engineFor(stored);
     const start = () => loaded.bindings.ModelHandle.load(stored, given);
     return runTask(start, given, (raw: ModelHandle) => new Recommender(loaded, raw));
   }

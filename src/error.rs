@@ -70,3 +70,16 @@ macro_rules! ensure {
     };
 }
 pub(crate) use ensure;
+
+/// Ends a call in the build that only serves published models, where the compiler then drops all
+/// the code behind it.
+macro_rules! full_build_only {
+    () => {
+        $crate::error::ensure!(
+            cfg!(feature = "full"),
+            Unsupported,
+            "a published model holds no users' ratings, which this call needs"
+        )
+    };
+}
+pub(crate) use full_build_only;

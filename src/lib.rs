@@ -1,5 +1,7 @@
 //! k-nearest-neighbor recommendations on the EJNR bitset similarity (Zhu et al. 2018).
 
+#![cfg_attr(not(feature = "full"), allow(unused))]
+
 #[cfg_attr(target_arch = "wasm32", path = "wasm/clock.rs")]
 mod clock;
 mod error;

@@ -9,7 +9,7 @@ const config = readToml("wasm-pack.toml");
 export const builds = config.builds;
 
 /** Still optimized, so that tests run at speed, but an edit rebuilds in seconds. */
-export const QUICK_PROFILE = {
+const QUICK_PROFILE = {
   CARGO_PROFILE_RELEASE_LTO: "false",
   CARGO_PROFILE_RELEASE_INCREMENTAL: "true",
   CARGO_PROFILE_RELEASE_CODEGEN_UNITS: "64",
@@ -18,14 +18,16 @@ export const QUICK_PROFILE = {
 const folder = (name) => join(root, "dist/wasm", name);
 
 function compile(name, quick) {
-  const { rustflags, cargo = [] } = builds[name];
+  const { rustflags, profile = "release", cargo = [] } = builds[name];
   const target = join(root, "target");
   setUpRust();
-  run("cargo", ["build", "--lib", "--release", "--target", WASM_TARGET, ...cargo], {
+  run("cargo", ["build", "--lib", "--profile", profile, "--target", WASM_TARGET, ...cargo], {
     env: { RUSTFLAGS: rustflags, CARGO_TARGET_DIR: target, ...(quick && QUICK_PROFILE) },
   });
-  const compiled = join(target, WASM_TARGET, "release/ejnr.wasm");
-  run("wasm-bindgen", [compiled, "--target", "web", "--out-dir", folder(name)]);
+  const compiled = join(target, WASM_TARGET, profile, "ejnr.wasm");
+  // Function names are for the profiler.
+  const strip = quick ? [] : ["--remove-name-section", "--remove-producers-section"];
+  run("wasm-bindgen", [compiled, "--target", "web", "--out-dir", folder(name), ...strip]);
   if (quick) return;
   const wasm = join(folder(name), "ejnr_bg.wasm");
   run("node", ["node_modules/binaryen/bin/wasm-opt", ...config["wasm-opt"], wasm, "-o", wasm]);

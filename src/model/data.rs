@@ -6,7 +6,7 @@ use super::Options;
 use super::bias::Biases;
 use super::blend::Published;
 use crate::Result;
-use crate::error::ensure;
+use crate::error::{ensure, full_build_only};
 use crate::neighbors::Search;
 use crate::ratings::{Axis, Ratings};
 use crate::similarity::Scanner;
@@ -79,6 +79,7 @@ impl Data {
 
     /// Neighbor search among users, or among items.
     pub fn search(&self, axis: Axis) -> Result<Search<'_>> {
+        full_build_only!();
         let (matrix, slot) = (self.people()?.matrix(axis), &self.scanners[axis as usize]);
         let scanner = match slot.get() {
             Some(scanner) => scanner,

@@ -5,6 +5,7 @@ use super::blend::{Blend, Published};
 use super::knn::Knn;
 use super::{Data, Method, Options, Recommender, Scorer};
 use crate::Result;
+use crate::error::full_build_only;
 use crate::ratings::Axis;
 use crate::store::{self, Kind, Reader, Writer};
 use crate::task::{self, Pace};
@@ -28,6 +29,7 @@ impl Recommender {
         if let Some(published) = &self.data.published {
             return published.to_bytes();
         }
+        full_build_only!();
         let mut writer = Writer::new(Kind::Saved);
         writer.put_ratings(&self.data.ratings)?;
         writer.put(&(&self.data.options, self.data.biases()))?;
@@ -49,6 +51,7 @@ impl Recommender {
     /// # Ok::<(), ejnr::Error>(())
     /// ```
     pub fn publish(&self, min_support: usize) -> Result<Vec<u8>> {
+        full_build_only!();
         let ratings = self.data.people()?;
         task::run(async |pace| Published::learn(ratings, min_support, pace).await)?.to_bytes()
     }
@@ -62,9 +65,10 @@ impl Recommender {
     pub async fn load_paced(bytes: &[u8], pace: &Pace) -> Result<Self> {
         let (kind, mut reader) = Reader::open(bytes)?;
         let model = match kind {
+            #[cfg(feature = "full")]
             Kind::Saved => Self::restore(&mut reader, pace).await?,
             Kind::Published => reader.take::<Published>()?.serve()?,
-            Kind::Ratings => return Err(store::corrupt("header")),
+            _ => return Err(store::corrupt("header")),
         };
         reader.close().map(|()| model)
     }

@@ -2,7 +2,9 @@
 
 mod convert;
 mod model;
+#[cfg(feature = "full")]
 mod ratings;
+#[cfg(feature = "full")]
 mod read;
 mod store;
 mod task;

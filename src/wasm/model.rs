@@ -7,8 +7,8 @@ use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 
 use super::convert::{object, option, options, rating, to_js};
-use super::ratings::RatingsHandle;
 use super::task::Task;
+use crate::error::full_build_only;
 use crate::ratings::Axis;
 use crate::{Code, Recommender, Result, Who};
 
@@ -84,7 +84,8 @@ impl From<Recommender> for ModelHandle {
 
 #[wasm_bindgen]
 impl ModelHandle {
-    pub fn fit(ratings: &RatingsHandle, given: &Object) -> Result<Task> {
+    #[cfg(feature = "full")]
+    pub fn fit(ratings: &super::ratings::RatingsHandle, given: &Object) -> Result<Task> {
         let (ratings, options) = (ratings.0.clone(), options(given, TASK_OPTIONS)?);
         Ok(Task::new(async move |pace| {
             Recommender::fit_paced(&ratings, options, pace).await.map(Self::from)
@@ -92,6 +93,7 @@ impl ModelHandle {
     }
 
     pub fn refreshed(&mut self, given: &Object) -> Result<Task> {
+        full_build_only!();
         self.ensure_idle()?;
         let (model, NoOptions {}) = (self.0.clone(), options(given, TASK_OPTIONS)?);
         Ok(Task::new(async move |pace| model.refreshed(pace).await.map(Self::from)))
@@ -154,6 +156,7 @@ impl ModelHandle {
 
     #[wasm_bindgen(js_name = neighborGraph)]
     pub fn neighbor_graph(&self, given: &Object) -> Result<Task> {
+        full_build_only!();
         let (model, GraphOptions { k, of, only }) = (self.0.clone(), options(given, TASK_OPTIONS)?);
         Ok(Task::new(async move |pace| {
             let (ids, graph) = model

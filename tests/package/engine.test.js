@@ -50,6 +50,39 @@ test("bad engine options are refused", async () => {
   assert.equal((await engineInfo()).build, "simd");
 });
 
+test("the build that only serves gives a published model's usual answers", async (t) => {
+  const fitted = await Recommender.fit(await loadRatings(randomRows(3000, 100, 60)));
+  const worker = startWorker();
+  t.after(worker.terminate);
+  const [full, small] = [
+    await Recommender.load(fitted.publish()),
+    await worker.Recommender.load(fitted.publish()),
+  ];
+  const profile = [
+    { item: 1, rating: 5 },
+    { item: 2, rating: 1 },
+  ];
+  for (const [method, ...args] of [
+    ["recommend", profile],
+    ["explain", profile, 3],
+    ["similarItems", 3],
+    ["save"],
+  ]) {
+    assert.deepEqual(await small[method](...args), full[method](...args), method);
+  }
+  for (const [method, ...args] of [
+    ["rate", 1, 1],
+    ["refresh"],
+    ["neighborGraph"],
+    ["similarUsers", profile],
+    ["publish"],
+  ]) {
+    await assert.rejects(small[method](...args), { code: "unsupported" }, method);
+  }
+  // The full build joins it when it is needed.
+  assert.equal((await (await worker.Recommender.load(fitted.save())).recommend(1)).length, 10);
+});
+
 test("100,000 queries leave memory flat", async () => {
   const model = await Recommender.fit(await loadRatings(BASE));
   const query = (n) => model.recommend([{ item: "x", rating: 1 + (n % 5) }, { item: `new ${n}` }]);
