@@ -36,7 +36,8 @@ async function inputsOf(source: FileSource, name: string): Promise<Input | Input
       return inputsOf(source.bytes, String(source.name ?? name));
     }
     if (Symbol.asyncIterator in source) {
-      return { name: "path" in source ? String(source.path) : name, pieces: () => source };
+      const pieces = (signal?: AbortSignal) => read(toStream(source), signal);
+return { name: "path" in source ? String(source.path) : name, pieces };
     }
   }
   throw new EjnrError(
@@ -90,9 +91,23 @@ function download(url: string, request: (signal?: AbortSignal) => Promise<Respon
   return input;
 }
 
-/** Safari's streams cannot be iterated. */
+/** `ReadableStream.from`, which few browsers have. */
+function toStream(source: AsyncIterable<unknown>): ReadableStream<unknown> {
+  const iterator = source[Symbol.asyncIterator]();
+  return new ReadableStream({
+    async pull(controller) {
+      const next = await iterator.next();
+      if (next.done) controller.close();
+      else controller.enqueue(next.value);
+    },
+    cancel: async () => void (await iterator.return?.()),
+  });
+}
+
+/** Unlike iterating the stream, this works in Safari, and ends at an abort even if it has stalled. */
 async function* read(stream: ReadableStream<unknown>, signal: AbortSignal | undefined) {
-  const reader = stream.getReader();
+  signal?.throwIfAborted();
+const reader = stream.getReader();
   const cancel = () => void reader.cancel().catch(() => {});
   signal?.addEventListener("abort", cancel);
   try {

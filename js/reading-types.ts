@@ -31,8 +31,11 @@ export interface LoadOptions extends TaskOptions {
   delimiter?: string;
   /** Whether the first row names the columns. Default: what the file shows. */
   header?: boolean;
-  /** What a file's row with an empty or NA rating means. Default: "error". */
-  unrated?: "error" | "skip" | "like";
+  /**
+   * What to do with a file's row whose user or item is empty, or whose rating is empty or NA.
+   * "like" is for ratings only. Default: "error".
+   */
+  missing?: "error" | "skip" | "like";
 }
 
 export interface GenerateOptions extends TaskOptions {

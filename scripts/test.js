@@ -19,6 +19,7 @@ function nodeTests(folder, ...flags) {
 }
 
 const clippy = (args, env) => cargo(["clippy", "--quiet", ...args, "--", "-D", "warnings"], env);
+const fuzz = ["--manifest-path", "fuzz/Cargo.toml"];
 const wasm = ["--target", WASM_TARGET];
 
 const checks = {
@@ -28,6 +29,8 @@ const checks = {
       node("node_modules/typescript/bin/tsc", "--project", "www"),
       cargo(["fmt", "--check"]),
       clippy(["--all-targets"]),
+      cargo(["fmt", "--check", ...fuzz]),
+      clippy([...fuzz, "--no-default-features", "--target-dir", "target"]),
       ...Object.values(builds).map(({ rustflags, cargo = [] }) =>
         clippy([...wasm, ...cargo], { RUSTFLAGS: rustflags }),
       ),

@@ -55,8 +55,13 @@ impl Builder {
         Ok(())
     }
 
+    /// The highest rating so far; minus infinity before the first.
+    pub(crate) fn highest(&self) -> f32 {
+        self.seen.most
+    }
+
     /// How many different items have been rated.
-    pub fn item_count(&self) -> usize {
+    pub(crate) fn item_count(&self) -> usize {
         self.items.list.len()
     }
 

@@ -1,9 +1,7 @@
 //! Rows of every layout, into one set of ratings.
 
-use std::borrow::Cow;
-
 use super::layout::{self, Layout, Rows, is_not_rated};
-use super::options::{Options, Unrated};
+use super::options::{Missing, Options};
 use super::record::{Record, number, shown};
 use super::table::{Head, Plan, Target};
 use super::titles::Descriptions;
@@ -15,11 +13,15 @@ use crate::{Code, Error, Ratings, Result};
 /// How spreadsheets, pandas, R and databases write a missing value.
 const MISSING: [&str; 8] = ["", "NA", "N/A", "#N/A", "NaN", "NULL", "None", "\\N"];
 
+const COUNTS: &str = "counts";
+
 /// The ratings and titles of the files read so far.
 pub(crate) struct Dataset {
     options: Options,
     /// That of the current file.
     layout: Option<Box<Layout>>,
+    /// What the rows of the files so far hold.
+    holds: Option<&'static str>,
     builder: Builder,
     descriptions: Descriptions,
     /// A matrix's users are its row numbers, which run on from file to file.
@@ -35,6 +37,7 @@ impl Dataset {
         Ok(Self {
             options,
             layout: None,
+            holds: None,
             builder,
             descriptions: Descriptions::default(),
             matrix_rows: 0,
@@ -66,24 +69,32 @@ impl Dataset {
         {
             return Ok(()); // The header again, where files were joined.
         }
+        let missing = self.options.missing;
+        if user.is_empty() || item.is_empty() {
+            let role = if user.is_empty() { "user" } else { "item" };
+            ensure!(
+                missing == Missing::Skip,
+                InvalidFile,
+                "the {role} is missing; to leave such rows out, set missing to \"skip\""
+            );
+            return Ok(());
+        }
         check_id(&user, "user")?;
         check_id(&item, "item")?;
-        let rating = match rows.rating.map(|column| (column, number(record.bytes(column)))) {
+        let rating = match rows.rating {
             None => None,
-            Some((_, Ok(rating))) => Some(rating),
-            Some((column, Err(fault))) => {
-                match (spelled(&record.text(column)), self.options.unrated) {
-                    (Spelled::Flag(liked), _) => Some(f32::from(liked)),
-                    (Spelled::Missing, Unrated::Skip) => return Ok(()),
-                    (Spelled::Missing, Unrated::Like) => None,
-                    (Spelled::Missing, _) => {
-                        let fault = "is no rating; set unrated to \"skip\" or \"like\"";
-                        return Err(refusal(record, column, &rows.names, fault));
-                    }
-                    (Spelled::Other, _) => return Err(refusal(record, column, &rows.names, fault)),
+            Some(column) => match (rating_at(record, column, &rows.names)?, missing) {
+                (None, Missing::Skip) => return Ok(()),
+                (None, Missing::Error) => {
+                    let fault = "is no rating; set missing to \"skip\" or \"like\"";
+                    return Err(refusal(record, column, &rows.names, fault));
                 }
-            }
+                (rating, _) => rating,
+            },
         };
+        let is_total = matches!(record.bytes(0), b"Total" | b"TOTAL" | b"Grand Total")
+            && rating.is_some_and(|sum| sum > self.builder.highest());
+        ensure!(!is_total, InvalidFile, "this is a row of totals; take it out");
         let known = self.builder.item_count();
         self.builder.push(&user, &item, rating)?;
         match &rows.titles {
@@ -132,7 +143,25 @@ impl Target for Dataset {
 
     fn recognize(&mut self, name: &str, head: &Head) -> Result<Plan> {
         let (plan, layout) = layout::recognize(name, head, &self.options)?;
-        if let Layout::Ratings(Rows { counts: true, .. }) = layout {
+        let holds = match layout {
+            Layout::Catalog(_) => None,
+            Layout::Ratings(Rows { counts: true, .. }) => Some(COUNTS),
+            Layout::Ratings(Rows { rating: None, .. }) if self.options.missing == Missing::Like => {
+                None
+            }
+            Layout::Ratings(Rows { rating: None, .. }) => Some("no ratings"),
+            _ => Some("ratings"),
+        };
+        if let Some(holds) = holds {
+            // A wish list beside the ratings must not pass for likes, and overwrite them.
+            let earlier = *self.holds.get_or_insert(holds);
+            ensure!(
+                holds == earlier,
+                InvalidFile,
+                "its rows hold {holds}, and an earlier file's hold {earlier}; leave one out"
+            );
+        }
+        if holds == Some(COUNTS) {
             self.builder.expect_counts();
         }
         self.layout = Some(Box::new(layout));
@@ -155,22 +184,17 @@ impl Target for Dataset {
     }
 }
 
-enum Spelled {
-    Missing,
-    Flag(bool),
-    Other,
-}
-
-/// A rating that is not a number.
-#[cold]
-fn spelled(text: &str) -> Spelled {
-    let is_among = |words: &[&str]| words.iter().any(|word| word.eq_ignore_ascii_case(text));
-    match () {
-        () if is_among(&MISSING) => Spelled::Missing,
-        () if is_among(&["true", "yes"]) => Spelled::Flag(true),
-        () if is_among(&["false", "no"]) => Spelled::Flag(false),
-        () => Spelled::Other,
-    }
+/// The rating in a column, or none if it is missing.
+#[inline]
+fn rating_at(record: Record, column: usize, names: &[String]) -> Result<Option<f32>> {
+    number(record.bytes(column)).map(Some).or_else(|fault| {
+        let text = record.text(column);
+        let is_among = |words: &[&str]| words.iter().any(|word| word.eq_ignore_ascii_case(&text));
+        let meanings =
+            [(&MISSING[..], None), (&["true", "yes"], Some(1.0)), (&["false", "no"], Some(0.0))];
+        let meaning = meanings.into_iter().find(|(words, _)| is_among(words));
+        meaning.map(|(_, rating)| rating).ok_or_else(|| refusal(record, column, names, fault))
+    })
 }
 
 /// A field too many or too few would move the others into the wrong columns.
@@ -197,7 +221,7 @@ fn number_at(record: Record, column: usize) -> Result<f32> {
 
 #[cold]
 pub(super) fn refusal(record: Record, column: usize, names: &[String], fault: &str) -> Error {
-    let name = names.get(column).map_or(Cow::from(""), |name| format!(" ({})", shown(name)).into());
+    let name = names.get(column).map(|name| format!(" ({})", shown(name))).unwrap_or_default();
     let value = shown(&record.text(column));
     Code::InvalidFile.because(format!("{value} in column {}{name} {fault}", column + 1))
 }

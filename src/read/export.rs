@@ -7,7 +7,7 @@ use super::MAX_EXPORT_FILMS;
 use super::companions::base_name;
 use super::dataset::{check_width, refusal};
 use super::header::{self, Header};
-use super::matcher::Matcher;
+use super::matcher::{Matcher, key};
 use super::record::{Record, number};
 use super::table::{Head, Plan, Target};
 use super::titles::{imdb_number, parse_year, split_year};
@@ -99,10 +99,9 @@ impl Target for Export {
     fn select(&self, names: &[&str]) -> Vec<usize> {
         let place = |path: &str| {
             let name = base_name(path);
-            let folder = path.rsplit(['/', '\\']).nth(1).unwrap_or_default();
-            let set_aside =
-                ["deleted", "orphaned"].iter().any(|it| path.split('/').any(|part| part == *it));
-            let wanted = !set_aside && folder != "lists";
+
+            let is_set_aside = |folder| ["deleted", "orphaned", "lists"].contains(&folder);
+            let wanted = !path.rsplit(['/', '\\']).skip(1).take(2).any(is_set_aside);
             LETTERBOXD.iter().position(|known| wanted && *known == name)
         };
         let mut chosen = Vec::from_iter((0..names.len()).filter(|&at| place(names[at]).is_some()));
@@ -133,9 +132,7 @@ impl Target for Export {
         let text =
             |column: Option<usize>| column.map(|column| record.text(column)).unwrap_or_default();
         let (named, original_title) = (record.text(columns.title), text(columns.original_title));
-        if named == columns.names[columns.title]
-            && text(columns.rating) == columns.names[columns.rating.unwrap_or(0)]
-        {
+        if (0..).zip(&columns.names).all(|(column, name)| record.text(column) == *name) {
             return Ok(()); // The header again, where files were joined.
         }
         ensure!(!named.is_empty(), InvalidFile, "the title is missing");
@@ -152,7 +149,7 @@ impl Target for Export {
         let imdb = imdb_number(&text(columns.imdb));
         let stars = columns.stars(record)?;
 
-        let place = *self.places.entry((title.into(), year, imdb)).or_insert(self.films.len());
+        let place = *self.places.entry((key(title), year, imdb)).or_insert(self.films.len());
         if place == self.films.len() {
             ensure!(
                 place < MAX_EXPORT_FILMS,

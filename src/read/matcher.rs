@@ -122,7 +122,7 @@ fn keys(title: &str) -> impl Iterator<Item = (String, Extent)> {
 }
 
 /// A title without its article, case, accents and punctuation, and with its numbers in digits.
-fn key(title: &str) -> String {
+pub(super) fn key(title: &str) -> String {
     let is_article = |word: &str| ARTICLES.split(' ').any(|article| article == word);
     let title: String = title.chars().flat_map(char::to_lowercase).map(unaccented).collect();
     let title = title.replace('&', " and ");

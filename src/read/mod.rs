@@ -23,7 +23,7 @@ pub(crate) use dataset::Dataset;
 pub(crate) use export::Export;
 pub use export::{Entry, Import, Unmatched};
 pub use matcher::Matcher;
-pub use options::{Column, Columns, Options, Unrated};
+pub use options::{Column, Columns, Missing, Options};
 pub(crate) use table::Target;
 pub(crate) use unpack::File;
 

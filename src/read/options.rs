@@ -20,8 +20,8 @@ pub struct Options {
     pub delimiter: Option<String>,
     /// Whether the first row names the columns.
     pub header: Option<bool>,
-    /// What to do with a row whose rating is empty or `NA`.
-    pub unrated: Unrated,
+    /// What to do with a row that lacks a value.
+    pub missing: Missing,
 }
 
 /// The columns that their names do not give away.
@@ -49,16 +49,16 @@ pub enum Column {
     Ignored,
 }
 
-/// What a row with an empty rating means.
+/// What to do with a row whose user or item is empty, or whose rating is empty or `NA`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Unrated {
-    /// The file is refused.
+pub enum Missing {
+    /// Refuse the file.
     #[default]
     Error,
-    /// Nothing.
+    /// Leave the row out.
     Skip,
-    /// A like.
+    /// Take a missing rating for a like.
     Like,
 }
 
