@@ -37,7 +37,7 @@ async function inputsOf(source: FileSource, name: string): Promise<Input | Input
     }
     if (Symbol.asyncIterator in source) {
       const pieces = (signal?: AbortSignal) => read(toStream(source), signal);
-return { name: "path" in source ? String(source.path) : name, pieces };
+      return { name: "path" in source ? String(source.path) : name, pieces };
     }
   }
   throw new EjnrError(
@@ -107,7 +107,7 @@ function toStream(source: AsyncIterable<unknown>): ReadableStream<unknown> {
 /** Unlike iterating the stream, this works in Safari, and ends at an abort even if it has stalled. */
 async function* read(stream: ReadableStream<unknown>, signal: AbortSignal | undefined) {
   signal?.throwIfAborted();
-const reader = stream.getReader();
+  const reader = stream.getReader();
   const cancel = () => void reader.cancel().catch(() => {});
   signal?.addEventListener("abort", cancel);
   try {

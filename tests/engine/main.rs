@@ -1,3 +1,5 @@
 //! The engine through its public API. One binary, so that the crate is linked once.
 
+#[cfg(not(target_arch = "wasm32"))]
+mod hostile;
 mod kernels;

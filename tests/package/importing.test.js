@@ -118,7 +118,11 @@ test("refuses what is not one person's export", async () => {
 const PROFILES = {
   "ml-100k": ["127=5 177=4.5 55=4 11=4 254=1 185=4.5", "64=5 1=3.5", "1=3.5 56=5"],
   "ml-1m": ["858=5 1201=4.5 293=4 47=4 1562=1 1219=4.5", "318=5 1=3.5 2571=2", "1=3.5 296=5"],
-  "ml-latest-small": ["858=5 1201=4.5 293=4 47=4 1562=0.5 1219=4.5", "318=5 1=3.5 2571=2", "1=3.5 296=5"],
+  "ml-latest-small": [
+    "858=5 1201=4.5 293=4 47=4 1562=0.5 1219=4.5",
+    "318=5 1=3.5 2571=2",
+    "1=3.5 296=5",
+  ],
 };
 for (const [name, expected] of Object.entries(PROFILES)) {
   test(`each site's export finds its films in ${name}`, needs(name), async () => {

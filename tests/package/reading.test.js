@@ -61,7 +61,10 @@ test("Amazon's 2018 files put the item first", async () => {
 });
 
 test("Jester's rows are numbered across its files, in whatever order they come", async () => {
-  const files = [file("1,99,99,99,99,-2.5\n", "jester-2.csv"), file("2,0,99,9,99,99", "jester-1.csv")];
+  const files = [
+    file("1,99,99,99,99,-2.5\n", "jester-2.csv"),
+    file("2,0,99,9,99,99", "jester-1.csv"),
+  ];
   assert.equal(spelled(await loadRatings(files)), "1:1=0 1:3=9 2:5=-2.5");
 });
 
@@ -87,7 +90,10 @@ test("the scale is the smallest usual one that holds the data", async () => {
 test("options override what a file shows", async () => {
   const named = { user: "wer", item: "was", rating: "Note" };
   assert.equal(await read("Note,was,wer\n4,x,a\n", { columns: named }), "a:x=4");
-  assert.equal(await read("4~x~a\n", { delimiter: "~", columns: { user: 2, item: 1, rating: 0 } }), "a:x=4");
+  assert.equal(
+    await read("4~x~a\n", { delimiter: "~", columns: { user: 2, item: 1, rating: 0 } }),
+    "a:x=4",
+  );
   assert.equal(await read("wer,was,Note\na,x,4\n", { header: true }), "a:x=4");
   assert.equal(await read("user,item\n", { header: false }), "user:item=1");
   assert.equal(await read("user,item,rating\na,x,4\n", { columns: { rating: false } }), "a:x=1");
@@ -101,7 +107,10 @@ test("options override what a file shows", async () => {
 });
 
 const REFUSALS = [
-  ["userId,movieId,rating\n1,2,4\n1,3,four\n", /^data.csv: line 3: "four" in column 3 \("rating"\)/],
+  [
+    "userId,movieId,rating\n1,2,4\n1,3,four\n",
+    /^data.csv: line 3: "four" in column 3 \("rating"\)/,
+  ],
   ["a,x,4\r\n\r\na,y,NaN\r\n", /line 3: "NaN" in column 3 is no rating/],
   ["a,x,4\ra,y,inf\r", /line 2: "inf" in column 3 is not a number/],
   ["user,item,rating\na,x,4\na,y,4,5\n", /line 3: expected 3 fields/],
@@ -171,7 +180,8 @@ test("any table comes back as it was written", async () => {
     }));
     const [delimiter, end] = [pick([...",;\t|"]), pick(["\n", "\r\n", "\r"])];
     const names = ["user", "item", "rating"].sort(() => next() - 0.5);
-    const quoted = (value) => (/^\w+$/.test(value) ? value : `"${`${value}`.replaceAll('"', '""')}"`);
+    const quoted = (value) =>
+      /^\w+$/.test(value) ? value : `"${`${value}`.replaceAll('"', '""')}"`;
     const lines = [names, ...rows.map((row) => names.map((name) => quoted(row[name])))];
     const text = lines.map((cells) => cells.join(delimiter)).join(end);
     assert.equal(await read(text), spelled(await loadRatings(rows)), text);

@@ -49,7 +49,9 @@ test("every kind of source gives the same ratings", async (t) => {
     gzipSync(TEXT),
     Buffer.concat([gzipSync("1,10,4\n"), gzipSync("2,10,2\n")]),
     zipSync({ "a.csv": bytes }, { level: 0 }),
-    zipSync({ set: { "a.csv.gz": gzipSync(TEXT), README: bytes.subarray(9), "._a": bytes.subarray(9) } }),
+    zipSync({
+      set: { "a.csv.gz": gzipSync(TEXT), README: bytes.subarray(9), "._a": bytes.subarray(9) },
+    }),
   ];
   for (const [place, source] of sources.entries()) {
     assert.equal(spelled(await loadRatings(source)), RATINGS, `source ${place}`);
@@ -71,7 +73,11 @@ test("a source that fails is named", async (t) => {
   const row = { user: 1, item: 1 };
   await refuses(loadRatings([row, { user: 2 }]), "invalid-argument", /^rows\[1\]: the item/);
   await refuses(loadRatings([{ ...row, rating: "4" }]), "invalid-rating", /^rows\[0\]/);
-  await refuses(loadRatings([{ ...row, rating: 7 }], { scale: [1, 5] }), "invalid-rating", /^rows\[0\]/);
+  await refuses(
+    loadRatings([{ ...row, rating: 7 }], { scale: [1, 5] }),
+    "invalid-rating",
+    /^rows\[0\]/,
+  );
 });
 
 test("damaged archives are refused", async () => {
@@ -79,10 +85,18 @@ test("damaged archives are refused", async () => {
   const altered = Buffer.from(zip.toString("latin1").replace("2,10,2", "2,10,5"), "latin1");
   await refuses(read(altered), "invalid-file", /^data.csv: in.csv: the zip cannot be unpacked/);
   await refuses(read(zip.subarray(0, -9)), "invalid-file", /the zip cannot be unpacked/);
-  await refuses(read(gzipSync(TEXT).subarray(0, -3)), "invalid-file", /the gzip cannot be unpacked/);
+  await refuses(
+    read(gzipSync(TEXT).subarray(0, -3)),
+    "invalid-file",
+    /the gzip cannot be unpacked/,
+  );
   await refuses(read(zipSync({ "a.zip": zip })), "invalid-file", /inner zip/);
   await refuses(read(zipSync({ "[Content_Types].xml": bytes })), "invalid-file", /workbook/);
-  await refuses(read(zipSync({ "in.csv": Buffer.from("a,x,4\na,y,?") })), "invalid-file", /in.csv: line 2/);
+  await refuses(
+    read(zipSync({ "in.csv": Buffer.from("a,x,4\na,y,?") })),
+    "invalid-file",
+    /in.csv: line 2/,
+  );
 });
 
 test("input past a limit is refused before it ends", async () => {
@@ -149,7 +163,9 @@ test("generated ratings have the asked counts and scale, from sparsest to full",
 });
 
 test("generated ratings are seeded, labelled and long-tailed", async () => {
-  const [ratings, again, other] = await Promise.all([1, 1, 2].map((seed) => generateRatings({ seed })));
+  const [ratings, again, other] = await Promise.all(
+    [1, 1, 2].map((seed) => generateRatings({ seed })),
+  );
   assert.deepEqual(ratings.toArrays(), again.toArrays());
   assert.notDeepEqual(ratings.toArrays().values, other.toArrays().values);
   assert.ok(ratings.catalog().every(({ title }) => title.startsWith("Generated ")));

@@ -6,7 +6,7 @@ mod read;
 use std::io::Write;
 
 use ejnr::generate::Shape;
-use ejnr::{Code, Method, Options, Recommender, task};
+use ejnr::{Code, Method, Options, Recommender};
 use fastrand::Rng;
 
 /// Damages each file many times. Some damage must pass and some must not, or little was tested.
@@ -32,10 +32,16 @@ fn damage(files: &[Vec<u8>], rounds: usize, accepts: fn(&[u8]) -> bool) {
 fn models() -> Vec<Vec<u8>> {
     let shape = Shape { users: 12, items: 6, ratings: Some(40), ..Shape::default() };
     let ratings = shape.generate().unwrap();
-    let fit = |method| Recommender::fit(&ratings, Options { method, ..Options::default() }).unwrap();
-    let published = task::run(async |pace| fit(Method::Blend).publish(1, pace).await);
+    let fit =
+        |method| Recommender::fit(&ratings, Options { method, ..Options::default() }).unwrap();
+    let published = fit(Method::Blend).publish(1);
     let methods = [Method::Blend, Method::UserKnn, Method::ItemKnn, Method::Bias, Method::Popular];
-    methods.map(|method| fit(method).save()).into_iter().chain([published]).map(Result::unwrap).collect()
+    methods
+        .map(|method| fit(method).save())
+        .into_iter()
+        .chain([published])
+        .map(Result::unwrap)
+        .collect()
 }
 
 #[test]
