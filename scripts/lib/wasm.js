@@ -5,8 +5,7 @@ import { readToml, setUpRust, WASM_TARGET } from "./rust.js";
 import { root, run } from "./shell.js";
 import { step } from "./step.js";
 
-const config = readToml("wasm-pack.toml");
-export const builds = config.builds;
+export const { builds } = readToml("wasm-pack.toml");
 
 /** Still optimized, so that tests run at speed, but an edit rebuilds in seconds. */
 const QUICK_PROFILE = {
@@ -28,9 +27,6 @@ function compile(name, quick) {
   // Function names are for the profiler.
   const strip = quick ? [] : ["--remove-name-section", "--remove-producers-section"];
   run("wasm-bindgen", [compiled, "--target", "web", "--out-dir", folder(name), ...strip]);
-  if (quick) return;
-  const wasm = join(folder(name), "ejnr_bg.wasm");
-  run("node", ["node_modules/binaryen/bin/wasm-opt", ...config["wasm-opt"], wasm, "-o", wasm]);
 }
 
 /** Makes the named builds. The first stands in for those left out, so that every import resolves. */
