@@ -1,6 +1,6 @@
 // The splits behind the quality benchmark. They hash ids, so any language can repeat them.
 import { readFileSync } from "node:fs";
-import { dataPath } from "./harness.js";
+import { dataPath } from "../tests/support/data.js";
 
 export const FILES = {
   "ml-100k": "ml-100k/u.data",

@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { errors, knownUsers, meanByFifth, ndcg, PEERS, rmse } from "../../benches/measures.js";
+import { holdout, readRows } from "../../benches/splits.js";
 import { needs } from "../support/data.js";
 import { assertClose, fit, itemsOf, profile } from "../support/models.js";
 import { random, randomRows } from "../support/rows.js";
@@ -83,7 +85,6 @@ test("a new item is recommended at once, and gains its weights on refresh", asyn
 });
 
 test("on ML-100K, novelty leads step by step to rarer films", needs("ml-100k/u.data"), async () => {
-  const { readRows } = await import("../../benches/splits.js");
   const rows = readRows("ml-100k");
   const [model, raters] = [await fit(rows), likesBy(rows, "item", "user")];
   for (const who of [profile("50=5"), "196"]) {
@@ -93,3 +94,20 @@ test("on ML-100K, novelty leads step by step to rarer films", needs("ml-100k/u.d
     assert.ok(fame[0] > fame[1] && fame[1] > fame[2] && fame[0] > 1.5 * fame[2], `${fame}`);
   }
 });
+
+test(
+  "on ML-100K it beats every peer, and errors fall as reliability rises",
+  needs("ml-100k/u.data"),
+  async () => {
+    const split = holdout(readRows("ml-100k"), 1);
+    const [model, people, peers] = [await fit(split.train), knownUsers(split), PEERS["ml-100k"]];
+    assert.ok(ndcg(model, people) > Math.max(...Object.values(peers["ndcg-known"])));
+    const misses = errors(model, people);
+    assert.ok(rmse(misses) < Math.min(...Object.values(peers.rmse)));
+    const fifths = meanByFifth(misses);
+    assert.ok(
+      fifths.slice(1).every((mae, before) => mae < fifths[before]),
+      `${fifths}`,
+    );
+  },
+);

@@ -1,8 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Recommender } from "ejnr";
+import { ndcg, showing } from "../../benches/measures.js";
+import { readRows, visitors } from "../../benches/splits.js";
 import { needs } from "../support/data.js";
-import { assertAddsUp, assertClose, fit, itemsOf, profile } from "../support/models.js";
+import { assertAddsUp, assertClose, fit, profile } from "../support/models.js";
 import { BASE, randomRows, rows } from "../support/rows.js";
 
 const publish = (model, options) => Recommender.load(model.publish(options));
@@ -108,16 +110,11 @@ test("too little data and bad options are errors", async () => {
 });
 
 test("on ML-1M it is small, and beats popularity from three ratings", needs("ml-1m"), async () => {
-  const { readRows, visitors } = await import("../../benches/splits.js");
   const all = readRows("ml-1m");
   assert.ok((await fit(all, { method: "popular" })).publish().length <= 1.5e6);
 
   const { train, profiles } = visitors(all, 1);
   const popular = await fit(train, { method: "popular" });
-  const hits = (model) =>
-    profiles.flatMap((own) => {
-      const picks = itemsOf(model.recommend(own.slice(0, 3)));
-      return own.filter(({ item, rating }) => rating > 3 && picks.includes(item));
-    }).length;
-  assert.ok(hits(await publish(popular)) > hits(popular));
+  const people = showing(profiles, 3);
+  assert.ok(ndcg(await publish(popular), people) > ndcg(popular, people));
 });
