@@ -1,11 +1,10 @@
 //! Algorithm 1 of the paper: bitsets for each row, ANDed and counted pair by pair.
 //! A pair with a row at or below the density threshold is merged as sorted lists instead.
 
-use bitvec::prelude::{BitSlice, Lsb0};
 use bytemuck::{cast, cast_slice, cast_slice_mut};
 use wide::{u8x16, u32x4};
 
-use super::{Ratio, Scan, check_size};
+use super::{Ratio, Scan, check_size, set_bit};
 use crate::ratings::{Matrix, Row};
 use crate::{Result, memory};
 
@@ -65,26 +64,45 @@ impl Bitsets {
 
     fn encode(&self, row: Row, like_above: f32, planes: &mut Vec<u32x4>) {
         planes.resize(self.vectors_for(row), u32x4::ZERO);
-        // bitvec has no 64-bit storage on wasm32.
-        let bits = BitSlice::<u32, Lsb0>::from_slice_mut(cast_slice_mut(planes));
-        for (plane, bits) in bits.chunks_exact_mut(self.width * 128).enumerate() {
-            for (column, value) in row.iter() {
-                bits.set(column as usize, [true, value > like_above, value <= like_above][plane]);
-            }
+        let words: &mut [u32] = cast_slice_mut(planes);
+        if words.is_empty() {
+            return;
+        }
+        let (rated, rest) = words.split_at_mut(4 * self.width);
+        let (liked, disliked) = rest.split_at_mut(4 * self.width);
+        // A word is gathered in registers: ORing into memory would wait for the last store.
+        let (mut word, mut rated_bits, mut liked_bits) = (0, 0, 0);
+        for (column, value) in row.iter() {
+            let same_word = u32::from(column as usize / 32 == word).wrapping_neg();
+            word = column as usize / 32;
+            rated_bits = rated_bits & same_word | 1 << (column % 32);
+            liked_bits = liked_bits & same_word | u32::from(value > like_above) << (column % 32);
+            (rated[word], liked[word]) = (rated_bits, liked_bits);
+        }
+        for (disliked, (rated, liked)) in disliked.iter_mut().zip(rated.iter().zip(&*liked)) {
+            *disliked = rated & !liked;
         }
     }
 
-    /// Follows a change to `row`. Returns false if the columns have outgrown the bitsets.
-    pub fn update(&mut self, matrix: Matrix, row: u32) -> bool {
+    /// Follows a change to one cell. Returns false if the columns have outgrown the bitsets.
+    pub fn update(&mut self, matrix: Matrix, row: u32, column: u32) -> bool {
         if matrix.columns.size() > self.width * 128 {
             return false;
         }
-        let mut planes = Vec::new();
-        self.encode(matrix.rows.row(row), matrix.scale.like_above, &mut planes);
         self.rows.resize(matrix.rows.size(), Vec::new());
         self.sizes.resize(matrix.rows.size(), 0.0);
-        self.rows[row as usize] = planes;
-        self.sizes[row as usize] = matrix.rows.row(row).len() as f32;
+        let (at, row, like_above) = (row as usize, matrix.rows.row(row), matrix.scale.like_above);
+        let mut planes = std::mem::take(&mut self.rows[at]);
+        if planes.is_empty() {
+            self.encode(row, like_above, &mut planes);
+        } else {
+            let likes = row.get(column).map(|value| value > like_above);
+            let bits = [likes.is_some(), likes == Some(true), likes == Some(false)];
+            for (plane, bit) in planes.chunks_exact_mut(self.width).zip(bits) {
+                set_bit(plane, column as usize, bit);
+            }
+        }
+        (self.rows[at], self.sizes[at]) = (planes, row.len() as f32);
         true
     }
 

@@ -5,14 +5,20 @@
 
 mod bitset;
 mod columns;
+mod cost;
 mod overlap;
+mod scan;
 
+use bitvec::prelude::{BitSlice, Lsb0};
 use serde::{Deserialize, Serialize};
+use wide::u32x4;
 
 pub(crate) use bitset::{Bitsets, Popcount};
 pub(crate) use columns::{Columns, Counters};
+pub(crate) use cost::pairs_are_cheaper;
 pub use overlap::Overlap;
 pub(crate) use overlap::Ratio;
+pub(crate) use scan::{Scan, write_set_bits};
 
 use crate::Result;
 use crate::error::ensure;
@@ -21,7 +27,7 @@ use crate::error::ensure;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Kernel {
-    /// `Columns`, with its density threshold derived from the data's shape.
+    /// `Columns` or `Simd`, whichever the data's shape makes cheaper.
     #[default]
     Auto,
     /// Merges two sorted lists for each pair.
@@ -34,6 +40,10 @@ pub enum Kernel {
     Columns,
 }
 
+fn set_bit(bitset: &mut [u32x4], bit: usize, value: bool) {
+    BitSlice::<u8, Lsb0>::from_slice_mut(bytemuck::cast_slice_mut(bitset)).set(bit, value);
+}
+
 /// Refuses bitsets that a forced density threshold would blow up past a gigabyte.
 fn check_size(bitsets: usize, vectors_each: usize) -> Result<()> {
     let megabytes = (bitsets as u64 * vectors_each as u64 * 16) >> 20;
@@ -43,48 +53,4 @@ fn check_size(bitsets: usize, vectors_each: usize) -> Result<()> {
         "the bitsets would take {megabytes} MB; raise densityThreshold, or use the \"auto\" kernel"
     );
     Ok(())
-}
-
-/// One query's similarity to many rows. It is reused from query to query.
-#[derive(Debug, Default)]
-pub(crate) struct Scan {
-    /// NaN where the similarity is undefined, as it is for rows with nothing in common.
-    pub scores: Vec<f32>,
-    /// The position that each score belongs to. If empty, score `n` belongs to position `n`.
-    pub positions: Vec<u32>,
-}
-
-impl Scan {
-    /// Room for a score at each position below `limit`. The caller must write them all.
-    pub fn dense(&mut self, limit: usize) -> &mut [f32] {
-        self.positions.clear();
-        self.scores.resize(limit, f32::NAN);
-        &mut self.scores
-    }
-
-    /// Lists only these positions, for a query that touches few rows.
-    pub fn sparse(&mut self, positions: &[u32], score: impl FnMut(u32) -> f32) {
-        positions.clone_into(&mut self.positions);
-        self.score_listed(score);
-    }
-
-    fn score_listed(&mut self, score: impl FnMut(u32) -> f32) {
-        self.scores.clear();
-        self.scores.extend(self.positions.iter().copied().map(score));
-    }
-
-    /// Leaves a position out, as a query is no neighbor of itself.
-    pub fn forget(&mut self, position: u32) {
-        let listed = self.positions.iter().position(|&listed| listed == position);
-        let at = if self.positions.is_empty() { Some(position as usize) } else { listed };
-        if let Some(score) = at.and_then(|at| self.scores.get_mut(at)) {
-            *score = f32::NAN;
-        }
-    }
-
-    /// The position that `scores[at]` belongs to.
-    #[inline]
-    pub fn position(&self, at: usize) -> u32 {
-        self.positions.get(at).map_or(at as u32, |&position| position)
-    }
 }

@@ -62,6 +62,17 @@ impl Ratio {
         shared / (sizes - common)
     }
 
+    /// Calls `work` with this ratio as a constant, so that each ratio gets a loop of its own.
+    #[inline(always)]
+    pub fn specialize(self, work: impl FnOnce(Self)) {
+        match self {
+            Self::Ejnr => work(Self::Ejnr),
+            Self::Jnr => work(Self::Jnr),
+            Self::Jaccard => work(Self::Jaccard),
+            Self::Product => work(Self::Product),
+        }
+    }
+
     /// NaN if the rows have nothing in common.
     #[inline]
     pub fn of_counts(self, agree: u32, common: u32, sizes: f32) -> f32 {

@@ -10,6 +10,8 @@ use crate::{Result, memory};
 #[derive(Default)]
 pub(super) struct Shortlists {
     pub k: usize,
+    /// The fewest keys that a list gets room for.
+    room: usize,
     lists: Vec<List>,
     /// The similarity that a newcomer must reach, side by side for the sieve.
     floors: Vec<f32>,
@@ -30,8 +32,11 @@ struct List {
 
 impl Shortlists {
     pub fn new(size: usize, k: usize) -> Result<Self> {
+        /// Regrowing lists is slow, so this many keys are shared out before anyone needs them.
+        const SPARE_KEYS: usize = 4 << 20;
         Ok(Self {
             k,
+            room: (SPARE_KEYS / size.max(1)).max(8),
             lists: memory::with_capacity(size)?,
             floors: memory::with_capacity(size)?,
             ..Self::default()
@@ -60,7 +65,7 @@ impl Shortlists {
         } else {
             Key::last_of(floor)
         };
-        let mut keys = memory::with_capacity((2 * found.len() + 8).min(2 * *k))?;
+        let mut keys = memory::with_capacity((2 * found.len()).max(self.room).min(2 * *k))?;
         keys.extend_from_slice(found);
         self.lists.push(List { keys, bar });
         self.floors.push(bar.similarity());

@@ -4,6 +4,7 @@ use bytemuck::cast;
 use wide::{f32x4, i32x4};
 
 use super::key::{from_level, level};
+use crate::kernel::write_set_bits;
 
 /// Scratch space, reused from scan to scan.
 #[derive(Debug, Default)]
@@ -78,8 +79,7 @@ impl Sieve {
         self.gather(scores, floors.as_chunks().0.iter(), |at| floors[at])
     }
 
-    /// A branch for each score would mispredict, so 64 comparisons make one mask, and its bits are
-    /// written out eight at a time, whether or not there are that many.
+    /// A branch for each score would mispredict, so 64 comparisons make one mask.
     #[inline(always)]
     fn gather<'a>(
         &mut self,
@@ -92,16 +92,8 @@ impl Sieve {
         for (scores, floors) in scores.as_chunks::<64>().0.iter().zip(floors) {
             let (scores, floors) = (scores.as_chunks().0, floors.as_chunks().0);
             let part = |run: usize| u64::from(mask(&scores[run], &floors[run])) << (16 * run);
-            let mut mask = part(0) | part(1) | part(2) | part(3);
-            let end = found + mask.count_ones() as usize;
-            while found < end {
-                for hit in &mut hits[found..][..8] {
-                    *hit = start + mask.trailing_zeros();
-                    mask &= mask.wrapping_sub(1);
-                }
-                found += 8;
-            }
-            (found, start) = (end, start + 64);
+            found = write_set_bits(part(0) | part(1) | part(2) | part(3), start, hits, found);
+            start += 64;
         }
         for (at, &score) in scores.iter().enumerate().skip(start as usize) {
             hits[found] = at as u32;

@@ -2,12 +2,13 @@
 
 use super::{Comparison, ScanFn, Scanner};
 use crate::Result;
-use crate::kernel::{Bitsets, Columns, Counters, Kernel, Popcount, Ratio};
+use crate::kernel::{Bitsets, Columns, Counters, Kernel, Popcount, Ratio, pairs_are_cheaper};
 use crate::ratings::{Matrix, Row};
 
 struct Counting {
     ratio: Ratio,
     index: Index,
+    scores_pairs_once: bool,
 }
 
 enum Index {
@@ -26,9 +27,14 @@ pub(super) fn scanner(
         Kernel::Sparse => Index::None,
         Kernel::Bitset => Index::Bitsets(Bitsets::new(matrix, Popcount::Words, threshold)?),
         Kernel::Simd => Index::Bitsets(Bitsets::new(matrix, Popcount::Vectors, threshold)?),
+        Kernel::Auto if threshold.is_none() && pairs_are_cheaper(matrix) => {
+            Index::Bitsets(Bitsets::new(matrix, Popcount::Vectors, Some(0.0))?)
+        }
         Kernel::Auto | Kernel::Columns => Index::Columns(Columns::new(matrix, threshold)?),
     };
-    Ok(Box::new(Counting { ratio, index }))
+    // The pairwise kernels are asked for to rerun the paper, which scores every ordered pair.
+    let scores_pairs_once = matches!(comparison.kernel, Kernel::Auto | Kernel::Columns);
+    Ok(Box::new(Counting { ratio, index, scores_pairs_once }))
 }
 
 impl Scanner for Counting {
@@ -56,15 +62,14 @@ impl Scanner for Counting {
         }
     }
 
-    /// The pairwise kernels are there to rerun the paper, which scores every ordered pair.
     fn scores_pairs_once(&self) -> bool {
-        matches!(self.index, Index::Columns(_))
+        self.scores_pairs_once
     }
 
     fn update(&mut self, matrix: Matrix, row: u32, column: u32) -> bool {
         match &mut self.index {
             Index::None => {}
-            Index::Bitsets(bitsets) => return bitsets.update(matrix, row),
+            Index::Bitsets(bitsets) => return bitsets.update(matrix, row, column),
             Index::Columns(columns) => columns.update(matrix, row, column),
         }
         true

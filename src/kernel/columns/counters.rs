@@ -4,7 +4,7 @@ use bytemuck::{cast, cast_slice, cast_slice_mut};
 use wide::{f32x4, i32x4};
 
 use super::adder::{Adder, Bits, Counts};
-use super::cost::LISTED_SHARE;
+use super::listed::Touched;
 use super::{BLOCK, Column, Columns, counter_of};
 use crate::kernel::{Ratio, Scan};
 use crate::ratings::Row;
@@ -20,12 +20,9 @@ pub(crate) struct Counters<'a> {
     bitsets: [Vec<&'a [Bits]>; 2],
     /// Agreements and disagreements in the current part, a byte for each position.
     bytes: [Vec<Counts>; 2],
-    /// `agree` and `common` in the earlier parts.
-    earlier: Vec<[i32x4; 2]>,
-    /// For queries that touch few rows: a bit for each of those, and their counts. All are zero
-    /// between queries.
-    touched: Vec<u64>,
-    touched_counts: Vec<[u32; 2]>,
+    /// `agree` and `common` in the parts so far, if there are several.
+    totals: Vec<[i32x4; 2]>,
+    touched: Touched,
 }
 
 impl Columns {
@@ -39,88 +36,21 @@ impl Columns {
         scan: &mut Scan,
     ) {
         if self.touches_few(query) {
-            return self.scan_touched(ratio, query, limit, counters, scan);
+            return self.scan_listed(ratio, query, limit, &mut counters.touched, scan);
         }
-        counters.earlier.clear();
-        for start in (0..query.len()).step_by(PART) {
-            if start > 0 {
+        counters.totals.clear();
+        for (indices, values) in query.indices.chunks(PART).zip(query.values.chunks(PART)) {
+            self.count(Row { indices, values }, limit, counters);
+            if query.len() > PART {
                 counters.set_aside();
             }
-            let part = start..query.len().min(start + PART);
-            self.count(
-                Row { indices: &query.indices[part.clone()], values: &query.values[part] },
-                limit,
-                counters,
-            );
         }
         let (size, scores) = (query.len() as f32, scan.dense(limit.next_multiple_of(16)));
-        // Each ratio gets a loop of its own.
-        match ratio {
-            Ratio::Ejnr => counters.score(Ratio::Ejnr, size, &self.sizes, scores),
-            Ratio::Jnr => counters.score(Ratio::Jnr, size, &self.sizes, scores),
-            Ratio::Jaccard => counters.score(Ratio::Jaccard, size, &self.sizes, scores),
-            Ratio::Product => counters.score(Ratio::Product, size, &self.sizes, scores),
-        }
+        ratio.specialize(
+            #[inline(always)]
+            |ratio| counters.score(ratio, size, &self.sizes, scores),
+        );
         scan.scores.truncate(limit);
-    }
-
-    fn touches_few(&self, query: Row) -> bool {
-        let postings = query.indices.iter().map(|&column| match &self.columns[column as usize] {
-            Column::Dense(_) => None,
-            Column::Rare(list) => Some(list.len()),
-        });
-        postings
-            .sum::<Option<usize>>()
-            .is_some_and(|postings| postings as f64 <= LISTED_SHARE * self.rows.len() as f64)
-    }
-
-    /// Calls `visit(position, disagrees)` for each rating of the query's rare columns.
-    #[inline(always)]
-    fn walk_lists(&self, query: Row, limit: usize, mut visit: impl FnMut(usize, usize)) {
-        for (column, value) in query.iter() {
-            if let Column::Rare(list) = &self.columns[column as usize] {
-                let dislikes = u32::from(value <= self.like_above);
-                for entry in list.iter().take_while(|&&entry| entry < (limit as u32) << 1) {
-                    visit((entry >> 1) as usize, ((entry ^ dislikes) & 1) as usize);
-                }
-            }
-        }
-    }
-
-    #[inline(never)]
-    fn scan_touched(
-        &self,
-        ratio: Ratio,
-        query: Row,
-        limit: usize,
-        counters: &mut Counters,
-        scan: &mut Scan,
-    ) {
-        let Counters { touched, touched_counts: counts, .. } = counters;
-        touched.resize(limit.div_ceil(64), 0);
-        counts.resize(limit, [0; 2]);
-        let (touched, counts) = (&mut touched[..], &mut counts[..]);
-        self.walk_lists(query, limit, |position, disagrees| {
-            touched[position / 64] |= 1 << (position % 64);
-            counts[position][disagrees] += 1;
-        });
-        scan.positions.clear();
-        for (start, word) in (0..).step_by(64).zip(touched) {
-            let mut bits = std::mem::take(word);
-            scan.positions.extend((0..bits.count_ones()).map(|_| {
-                let position = start + bits.trailing_zeros();
-                bits &= bits - 1;
-                position
-            }));
-        }
-        scan.score_listed(|position| {
-            let [agree, disagree] = std::mem::take(&mut counts[position as usize]);
-            ratio.of_counts(
-                agree,
-                agree + disagree,
-                query.len() as f32 + self.sizes[position as usize],
-            )
-        });
     }
 
     /// Fills the byte counters from one part of a query.
@@ -150,11 +80,11 @@ impl Columns {
 }
 
 impl Counters<'_> {
-    /// Adds the byte counters to those of the earlier parts.
+    /// Adds the byte counters to the totals.
     fn set_aside(&mut self) {
-        self.earlier.resize(self.bytes[0].len() * BLOCK / 4, [i32x4::ZERO; 2]);
+        self.totals.resize(self.bytes[0].len() * BLOCK / 4, [i32x4::ZERO; 2]);
         for (totals, counts) in
-            self.earlier.as_chunks_mut::<4>().0.iter_mut().zip(unpack(&self.bytes))
+            self.totals.as_chunks_mut::<4>().0.iter_mut().zip(unpack(&self.bytes))
         {
             for (totals, [agree, common]) in totals.iter_mut().zip(counts) {
                 *totals = [totals[0] + agree, totals[1] + common];
@@ -163,7 +93,7 @@ impl Counters<'_> {
     }
 
     #[inline(always)]
-    fn score(&mut self, ratio: Ratio, size: f32, sizes: &[f32], scores: &mut [f32]) {
+    fn score(&self, ratio: Ratio, size: f32, sizes: &[f32], scores: &mut [f32]) {
         let size = f32x4::splat(size);
         let score = |[agree, common]: [i32x4; 2], sizes: &[f32; 4]| -> [f32; 4] {
             let sizes = size + f32x4::from_array(*sizes);
@@ -173,7 +103,7 @@ impl Counters<'_> {
         };
         let (sizes, scores): (&[[f32; 4]], &mut [[f32; 4]]) =
             (cast_slice(sizes), cast_slice_mut(scores));
-        if self.earlier.is_empty() {
+        if self.totals.is_empty() {
             let sixteens = scores.as_chunks_mut::<4>().0.iter_mut().zip(sizes.as_chunks::<4>().0);
             for ((scores, sizes), counts) in sixteens.zip(unpack(&self.bytes)) {
                 for four in 0..4 {
@@ -181,8 +111,7 @@ impl Counters<'_> {
                 }
             }
         } else {
-            self.set_aside();
-            for ((scores, sizes), &counts) in scores.iter_mut().zip(sizes).zip(&self.earlier) {
+            for ((scores, sizes), &counts) in scores.iter_mut().zip(sizes).zip(&self.totals) {
                 *scores = score(counts, sizes);
             }
         }

@@ -6,18 +6,17 @@
 //! catalog's.
 
 mod adder;
-mod cost;
 mod counters;
+mod listed;
 
 use std::cmp::Reverse;
 
-use bitvec::{order::Lsb0, view::BitView};
 use bytemuck::cast_slice_mut;
 
 use adder::Bits;
 pub(crate) use counters::Counters;
 
-use super::check_size;
+use super::{check_size, cost, set_bit};
 use crate::ratings::{Matrix, Row, invert};
 use crate::{Result, memory};
 
@@ -46,7 +45,7 @@ pub(crate) struct Columns {
 
 impl Columns {
     pub fn new(matrix: Matrix, density_threshold: Option<f64>) -> Result<Self> {
-        let threshold = density_threshold.unwrap_or_else(|| cost::density_threshold(matrix));
+        let threshold = density_threshold.unwrap_or_else(|| cost::column_threshold(matrix));
         let is_dense = |column: Row| column.len() as f64 > threshold * matrix.rows.size() as f64;
         let blocks = matrix.rows.size().div_ceil(BLOCK);
         let dense = matrix.columns.rows().filter(|&column| is_dense(column)).count();
@@ -110,9 +109,7 @@ impl Columns {
         match &mut self.columns[column as usize] {
             Column::Dense(planes) => {
                 for (plane, bits) in (0..).zip(planes) {
-                    cast_slice_mut::<_, u8>(bits)
-                        .view_bits_mut::<Lsb0>()
-                        .set(bit_of(position), dislikes == Some(plane));
+                    set_bit(bits, bit_of(position), dislikes == Some(plane));
                 }
             }
             Column::Rare(list) => {
