@@ -126,6 +126,8 @@ export interface ModelOptions {
   beta?: number;
   /** "m-distance": items vote if their mean lies closer than this. Default: 0.3 on 1–5. */
   radius?: number;
+  /** "genetic": five weights from −1 to 1, smallest difference first. Default: learned by `fit`. */
+  geneticWeights?: readonly number[];
 }
 
 export interface FitOptions extends ModelOptions, TaskOptions {}

@@ -5,6 +5,7 @@
 #[cfg_attr(target_arch = "wasm32", path = "wasm/clock.rs")]
 mod clock;
 mod error;
+pub mod eval;
 pub mod generate;
 pub mod kernel;
 mod memory;

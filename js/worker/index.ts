@@ -2,11 +2,14 @@
 import type * as Local from "../index.js";
 import type { EngineOptions } from "../types.js";
 import { Connection } from "./connection.js";
+import { evaluateInPool, type PoolOptions } from "./pool.js";
 import { PACKAGE } from "./protocol.js";
 
 export { EjnrError } from "../error.js";
+export type * from "../evaluation-types.js";
 export type * from "../reading-types.js";
 export type * from "../types.js";
+export type { PoolOptions } from "./pool.js";
 
 /** A type of "ejnr" with this module's handles in the place of its own. */
 type Remote<T> = T extends Local.Ratings
@@ -35,7 +38,8 @@ function absolute<T>(source: T): T {
   return typeof source === "string" && base ? (new URL(source, base).href as T) : source;
 }
 
-function callsOn(connection: () => Connection) {
+/** `another` starts one more worker like this one. */
+function callsOn(connection: () => Connection, another: () => Connection) {
   const remote = <F>(...path: string[]) =>
     (async (first: unknown, ...rest: unknown[]) =>
       connection().call(PACKAGE, path, [absolute(first), ...rest])) as Async<F>;
@@ -44,6 +48,9 @@ function callsOn(connection: () => Connection) {
     loadRatings: remote<typeof Local.loadRatings>("loadRatings"),
     generateRatings: remote<typeof Local.generateRatings>("generateRatings"),
     importProfile: remote<typeof Local.importProfile>("importProfile"),
+    splitRatings: remote<typeof Local.splitRatings>("splitRatings"),
+    evaluate: (ratings: Ratings, options?: PoolOptions<Ratings>) =>
+      evaluateInPool(connection(), another, ratings, options),
     Recommender: {
       fit: remote<typeof Local.Recommender.fit>("Recommender", "fit"),
       load: remote<typeof Local.Recommender.load>("Recommender", "load"),
@@ -67,7 +74,14 @@ export function startWorker(options?: EngineOptions) {
   const connection = connect(options);
   /** Stops it at once. Pending and later calls reject with the code "worker-failed". */
   const terminate = () => connection.close("the worker was terminated");
-  return { ...callsOn(() => connection), terminate, [Symbol.dispose]: terminate };
+  return {
+    ...callsOn(
+      () => connection,
+      () => connect(options),
+    ),
+    terminate,
+    [Symbol.dispose]: terminate,
+  };
 }
 
 export type EjnrWorker = ReturnType<typeof startWorker>;
@@ -87,5 +101,12 @@ export async function configure(options?: EngineOptions): Promise<void> {
   configured = options;
 }
 
-export const { engineInfo, generateRatings, importProfile, loadRatings, Recommender } =
-  callsOn(sharedConnection);
+export const {
+  engineInfo,
+  evaluate,
+  generateRatings,
+  importProfile,
+  loadRatings,
+  Recommender,
+  splitRatings,
+} = callsOn(sharedConnection, () => connect(configured));

@@ -1,4 +1,5 @@
 // The worker: it holds the handles, and makes the calls that the page asks for.
+import { poolSteps } from "../evaluate.js";
 import * as ejnr from "../index.js";
 import { type Endpoint, expose, transfer, wrap } from "../vendor/comlink.js";
 import {
@@ -15,7 +16,7 @@ const threads = globalThis.process?.getBuiltinModule?.("node:worker_threads");
 const endpoint = (threads?.parentPort ?? globalThis) as Endpoint;
 const page = wrap<PageSide>(endpoint);
 
-const held = new Map<number, object>([[PACKAGE, ejnr]]);
+const held = new Map<number, object>([[PACKAGE, { ...ejnr, poolSteps }]]);
 const running = new Map<number, AbortController>();
 let nextHandle = PACKAGE + 1;
 

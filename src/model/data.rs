@@ -84,7 +84,7 @@ impl Data {
         let scanner = match slot.get() {
             Some(scanner) => scanner,
             None => {
-                let scanner = self.options.comparison().scanner(matrix)?;
+                let scanner = self.options.comparison().scanner(matrix, axis)?;
                 slot.get_or_init(|| scanner)
             }
         };

@@ -4,7 +4,10 @@ mod bias;
 mod blend;
 mod data;
 mod explain;
+mod factors;
 mod knn;
+mod m_distance;
+mod means;
 mod options;
 mod query;
 mod rank;
@@ -28,6 +31,7 @@ use scorer::{Cause, Scorer, Sum};
 pub use similar::Similar;
 
 use crate::ratings::{Axis, Ratings, widen};
+use crate::similarity::{Similarity, genetic};
 use crate::task::{self, Pace};
 use crate::{Code, Result};
 
@@ -76,15 +80,25 @@ impl Recommender {
         options.check()?;
         let like_above = *options.like_above.get_or_insert(widen(ratings.scale().like_above));
         options.k = Some(options.k());
+        let mut pace = pace.clone();
+        if options.similarity == Similarity::Genetic && options.genetic_weights.is_none() {
+            let axis = if options.method == Method::ItemKnn { Axis::Items } else { Axis::Users };
+            let (matrix, rng) = (ratings.matrix(axis), &mut options.rng());
+            options.genetic_weights =
+                Some(genetic::evolve(matrix, rng, &pace.part(0.0, 0.8)).await);
+            pace = pace.part(0.8, 1.0);
+        }
         let data = Data::new(ratings.with_like_above(like_above as f32), options);
         pace.checkpoint("indexing", 0, 1).await;
         let knn = |axis| data.search(axis).map(|_| Box::new(knn::Knn::new(axis)));
         let scorer: Box<dyn Scorer> = match data.options.method {
-            Method::Blend => Box::new(blend::Blend::fit(&data, pace).await?),
+            Method::Blend => Box::new(blend::Blend::fit(&data, &pace).await?),
             Method::UserKnn => knn(Axis::Users)?,
             Method::ItemKnn => knn(Axis::Items)?,
             Method::Bias => Box::new(bias::BestRated),
             Method::Popular => Box::new(bias::MostLiked),
+            Method::Pmf | Method::Bnmf => Box::new(factors::Factors::fit(&data, &pace).await?),
+            Method::MDistance => Box::new(m_distance::MDistance::default()),
         };
         Ok(Self::new(data, scorer))
     }
@@ -138,6 +152,16 @@ impl Recommender {
         let replaced = self.data.set(user, item, rating);
         self.scorer.update(&self.data, user, item);
         replaced
+    }
+
+    /// Searches now for the neighbors that predicting `item`, or else ranking, will need.
+    pub(crate) fn search_ahead(&self, query: &Query, item: Option<u32>) -> Result<()> {
+        self.scorer.search(&self.data, query, item)
+    }
+
+    /// Whether the method itself made a prediction, and not its fallback.
+    pub(crate) fn made(&self, prediction: &Prediction) -> bool {
+        prediction.source == self.scorer.source()
     }
 
     pub(crate) fn predict_query(&self, query: &Query, item: Option<u32>) -> Result<Prediction> {

@@ -19,6 +19,8 @@ pub enum Who<'a> {
 /// A [`Who`] in the model's own indices, with whatever has been worked out about it so far.
 pub(crate) struct Query {
     pub user: Option<u32>,
+    /// A sweep lowers this to let fewer neighbors vote than were searched for.
+    pub most_voters: usize,
     ratings: RowBuf,
     bias: OnceLock<f64>,
     memo: OnceLock<Box<dyn Any + Send + Sync>>,
@@ -26,7 +28,13 @@ pub(crate) struct Query {
 
 impl Query {
     pub fn new(user: Option<u32>, ratings: RowBuf) -> Self {
-        Self { user, ratings, bias: OnceLock::new(), memo: OnceLock::new() }
+        Self {
+            user,
+            most_voters: usize::MAX,
+            ratings,
+            bias: OnceLock::new(),
+            memo: OnceLock::new(),
+        }
     }
 
     pub fn of_user(data: &Data, user: u32) -> Self {
@@ -48,6 +56,11 @@ impl Query {
 
     pub fn row(&self) -> Row<'_> {
         self.ratings.as_row()
+    }
+
+    /// How many neighbors vote.
+    pub fn k(&self, data: &Data) -> usize {
+        data.options.k().min(self.most_voters)
     }
 
     /// How far above the items' usual ratings this person rates.

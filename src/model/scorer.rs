@@ -99,6 +99,12 @@ pub(crate) trait Scorer: Send + Sync {
     /// What its evidence is called.
     fn source(&self) -> Source;
 
+    /// Does now the search for neighbors that predicting `item`, or else scoring, would begin with,
+    /// so that it can be timed apart.
+    fn search(&self, _data: &Data, _query: &Query, _item: Option<u32>) -> Result<()> {
+        Ok(())
+    }
+
     /// Adds the evidence for each item.
     fn score(&self, data: &Data, query: &Query, scores: &mut Scores) -> Result<()>;
 

@@ -2,7 +2,9 @@
 
 use super::bias::{BestRated, Biases, MostLiked};
 use super::blend::{Blend, Published};
+use super::factors::Factors;
 use super::knn::Knn;
+use super::m_distance::MDistance;
 use super::{Data, Method, Options, Recommender, Scorer};
 use crate::Result;
 use crate::error::full_build_only;
@@ -88,6 +90,8 @@ impl Recommender {
             Method::ItemKnn => Box::new(Knn::new(Axis::Items)),
             Method::Bias => Box::new(BestRated),
             Method::Popular => Box::new(MostLiked),
+            Method::Pmf | Method::Bnmf => Box::new(Factors::restore(&data, reader.take()?)?),
+            Method::MDistance => Box::new(MDistance::default()),
         };
         Ok(Self::new(data, scorer))
     }

@@ -170,8 +170,16 @@ impl Ratings {
     /// The ratings for which `keep(user, item)` holds, under the same indices and scale.
     /// `keep` is asked twice about each pair.
     pub fn filter(&self, keep: impl Fn(u32, u32) -> bool) -> Result<Self> {
-        let kept = self.entries().filter(|&(user, item, _)| keep(user, item));
-        let by_user = Csr::gather(self.users.size(), kept)?;
+        self.with_entries(self.entries().filter(|&(user, item, _)| keep(user, item)))
+    }
+
+    /// The same pairs with other ratings, which must lie on the scale.
+    pub(crate) fn map(&self, recode: impl Fn(f32) -> f32) -> Result<Self> {
+        self.with_entries(self.entries().map(|(user, item, rating)| (user, item, recode(rating))))
+    }
+
+    fn with_entries(&self, entries: impl Iterator<Item = (u32, u32, f32)> + Clone) -> Result<Self> {
+        let by_user = Csr::gather(self.users.size(), entries)?;
         Self::from_rows(
             self.users.ids.clone(),
             self.items.ids.clone(),

@@ -1,12 +1,24 @@
 //! How alike two users are, or two items.
 
+mod centered;
+mod cosine;
 mod counting;
+pub mod genetic;
+mod measure;
+mod moments;
+mod msd;
+mod nhsm;
+mod pip;
+mod singularities;
+mod spearman;
 
+use measure::scanner;
+use msd::Differences;
 use serde::{Deserialize, Serialize};
 
 use crate::Result;
 use crate::kernel::{Columns, Kernel, Ratio, Scan};
-use crate::ratings::{Matrix, Row};
+use crate::ratings::{Axis, Matrix, Row};
 
 /// A measure of likeness. Each is undefined for rows with nothing in common.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -19,6 +31,34 @@ pub enum Similarity {
     Jnr,
     /// What both rated over what either rated, from 0 to 1.
     Jaccard,
+    /// One less the mean squared difference, from 0 to 1.
+    Msd,
+    /// Jaccard times MSD, from 0 to 1.
+    Jmsd,
+    /// JMSD times the share of all columns that only the other row holds. It is not symmetric.
+    Cjmsd,
+    /// The cosine of the shared ratings.
+    Cosine,
+    /// Their cosine, less each column's mean.
+    AdjustedCosine,
+    /// SmartCat's: the cosine of whole rows, less each user's mean.
+    CenteredCosine,
+    /// The cosine of the shared ratings, less each row's mean.
+    Pearson,
+    /// Their cosine, less the middle of the scale.
+    ConstrainedPearson,
+    /// The correlation of their ranks.
+    Spearman,
+    /// What CF4J calls Spearman, though it never ranks. Only for rerunning the paper.
+    SpearmanUnranked,
+    /// Agreement, weighted by how rare each vote is, from 0 to 1.
+    Singularities,
+    /// A sum of proximity times impact times popularity.
+    Pip,
+    /// A sum of proximity times significance times singularity, damped by overlap and habits.
+    Nhsm,
+    /// The mean of a learned weight for each size of difference, from −1 to 1.
+    Genetic,
 }
 
 /// A similarity, and the way to compute it.
@@ -27,14 +67,36 @@ pub(crate) struct Comparison {
     pub similarity: Similarity,
     pub kernel: Kernel,
     pub density_threshold: Option<f64>,
+    pub genetic_weights: Option<genetic::Weights>,
 }
 
 impl Comparison {
-    pub fn scanner(&self, matrix: Matrix) -> Result<Box<dyn Scanner>> {
+    pub fn scanner(&self, matrix: Matrix, axis: Axis) -> Result<Box<dyn Scanner>> {
+        let kernel = self.kernel;
         match self.similarity {
             Similarity::Ejnr => counting::scanner(Ratio::Ejnr, self, matrix),
             Similarity::Jnr => counting::scanner(Ratio::Jnr, self, matrix),
             Similarity::Jaccard => counting::scanner(Ratio::Jaccard, self, matrix),
+            Similarity::Msd => scanner(Differences::Msd, kernel, matrix),
+            Similarity::Jmsd => scanner(Differences::Jmsd, kernel, matrix),
+            Similarity::Cjmsd => scanner(msd::Cjmsd, kernel, matrix),
+            Similarity::Cosine => scanner(cosine::Cosine, kernel, matrix),
+            Similarity::AdjustedCosine => scanner(cosine::AdjustedCosine, kernel, matrix),
+            Similarity::CenteredCosine => match axis {
+                Axis::Users => scanner(centered::CenteredCosine::<true>, kernel, matrix),
+                Axis::Items => scanner(centered::CenteredCosine::<false>, kernel, matrix),
+            },
+            Similarity::Pearson => scanner(cosine::Pearson, kernel, matrix),
+            Similarity::ConstrainedPearson => scanner(cosine::ConstrainedPearson, kernel, matrix),
+            Similarity::Spearman => scanner(spearman::Spearman, kernel, matrix),
+            Similarity::SpearmanUnranked => scanner(Differences::UnrankedSpearman, kernel, matrix),
+            Similarity::Singularities => scanner(singularities::Singularities, kernel, matrix),
+            Similarity::Pip => scanner(pip::Pip, kernel, matrix),
+            Similarity::Nhsm => scanner(nhsm::Nhsm, kernel, matrix),
+            Similarity::Genetic => {
+                let weights = self.genetic_weights.unwrap_or(genetic::FALLING);
+                scanner(genetic::Genetic(weights), kernel, matrix)
+            }
         }
     }
 }

@@ -1,0 +1,93 @@
+//! How good and how fast a method is, measured on ratings that it has not seen.
+//!
+//! A [`Plan`] cuts the data into folds. Each candidate is fitted on each fold and tried on its test
+//! users, which fills a table of exact sums. So several workers can each run a [`Share`] of the
+//! work, and the merged tables are the same to the last bit.
+
+mod fold;
+mod judge;
+mod list;
+mod plan;
+mod report;
+mod split;
+mod tally;
+mod trial;
+
+use serde::{Deserialize, Serialize};
+
+pub use plan::{Average, Candidate, Plan, Ranking};
+pub use report::{Evaluation, FoldResult, Measures, Outcome, SimilarityBin};
+pub use split::{Split, hold_out};
+use tally::Sheet;
+pub use tally::Times;
+
+use crate::error::ensure;
+use crate::task::{self, Pace};
+use crate::{Ratings, Result};
+
+/// Runs a plan.
+///
+/// ```
+/// use ejnr::eval::{Plan, Split, evaluate};
+///
+/// let rows = (0..400).map(|n| ((n / 20).to_string(), (n % 20).to_string(), Some((n % 5 + 1) as f32)));
+/// let plan = Plan { split: Split::KFold { folds: 4 }, ..Plan::default() };
+/// let evaluation = evaluate(&ejnr::Ratings::new(rows)?, &plan)?;
+/// assert_eq!(evaluation.results[0].folds.len(), 4);
+/// assert!(evaluation.results[0].mean.measures.mae < Some(0.5));
+/// # Ok::<(), ejnr::Error>(())
+/// ```
+pub fn evaluate(ratings: &Ratings, plan: &Plan) -> Result<Evaluation> {
+    let whole = task::run(async |pace| plan.run(ratings, Share::WHOLE, pace).await)?;
+    plan.report(vec![whole])
+}
+
+/// One worker's part of a plan.
+#[derive(Clone, Copy, Debug)]
+pub struct Share {
+    /// Which worker this is, from 0.
+    pub index: usize,
+    /// How many there are.
+    pub of: usize,
+}
+
+impl Share {
+    /// All of the work.
+    pub const WHOLE: Self = Self { index: 0, of: 1 };
+
+    /// Its share of one fold's test users. Folds are dealt out whole while there is one for every
+    /// worker, so that a model is fitted only once; the rest are split.
+    fn of_fold(self, fold: usize, folds: usize) -> Option<Self> {
+        if fold >= folds - folds % self.of {
+            return Some(self);
+        }
+        (fold % self.of == self.index).then_some(Self::WHOLE)
+    }
+}
+
+/// What a [`Share`] measured, for [`Plan::report`] to merge.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Tallies(Vec<Sheet>);
+
+impl Plan {
+    /// Does one worker's share, as a call that can pause.
+    pub async fn run(&self, ratings: &Ratings, share: Share, pace: &Pace) -> Result<Tallies> {
+        self.check()?;
+        ensure!(share.index < share.of, InvalidArgument, "there is no such share of the work");
+        let folds = self.split.folds();
+        let mine = (0..folds).filter_map(|fold| Some((fold, share.of_fold(fold, folds)?)));
+        let mine = Vec::from_iter(mine);
+        let (mut sheets, trials) = (Vec::new(), (mine.len() * self.methods.len()) as f64);
+        for (number, users) in mine {
+            let fold = fold::Fold::new(ratings, self, number, users)?;
+            for (index, candidate) in self.methods.iter().enumerate() {
+                let done = sheets.len() as f64;
+                let pace = pace.part(done / trials, (done + 1.0) / trials);
+                pace.checkpoint("splitting", 0, 1).await;
+                let sheet = trial::run(self, candidate, &fold, &pace).await?;
+                sheets.push(Sheet { candidate: index, fold: number, ..sheet });
+            }
+        }
+        Ok(Tallies(sheets))
+    }
+}

@@ -1,0 +1,227 @@
+//! From sums to results.
+
+use serde::Serialize;
+
+use super::tally::{Ratio, Sheet, Tally};
+use super::{Average, Plan, Ranking, Tallies, Times};
+use crate::Result;
+use crate::error::ensure;
+
+/// What an evaluation found.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Evaluation {
+    /// The split, sample, ranking and averaging in words.
+    pub protocol: String,
+    /// By candidate, then K, then N.
+    pub results: Vec<Outcome>,
+}
+
+/// One candidate at one K and one N.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Outcome {
+    /// The candidate's name.
+    pub label: String,
+    /// Its place in the plan.
+    pub index: usize,
+    /// How many neighbors voted, where the method has a K.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub k: Option<usize>,
+    /// How long the lists were.
+    pub count: usize,
+    /// What they were drawn from.
+    pub ranking: Ranking,
+    /// The means over the folds.
+    #[serde(flatten)]
+    pub mean: FoldResult,
+    /// The standard deviations over the folds, if there are several.
+    pub spread: Measures,
+    /// Each fold's figures.
+    pub folds: Vec<FoldResult>,
+    /// Single neighbors' errors over all folds, if the plan has bins for them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub error_by_similarity: Vec<SimilarityBin>,
+}
+
+/// One fold's figures.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct FoldResult {
+    /// How good the answers were.
+    #[serde(flatten)]
+    pub measures: Measures,
+    /// How many users were tested.
+    pub users: f64,
+    /// How many of their ratings were held out.
+    pub ratings: f64,
+    /// How long it took.
+    pub time: Times,
+}
+
+/// How far one user's rating lies from a test user's, among pairs this similar.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct SimilarityBin {
+    /// The least similarity in the bin.
+    pub from: f64,
+    /// Where the next bin begins.
+    pub to: f64,
+    /// How many ratings were compared.
+    pub votes: f64,
+    /// Their mean absolute difference.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mae: Option<f64>,
+}
+
+/// Lists the measures once, for both the struct and the code that treats them all alike.
+macro_rules! measures {
+    ($($(#[$doc:meta])* $name:ident,)*) => {
+        /// How good a method's answers were. A measure is `None` where it is undefined.
+        #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+        #[serde(rename_all = "camelCase")]
+        pub struct Measures {
+            $($(#[$doc])* #[serde(skip_serializing_if = "Option::is_none")] pub $name: Option<f64>,)*
+        }
+
+        impl Measures {
+            /// Sums up each measure over the folds in which it is defined.
+            fn over(folds: &[FoldResult], summary: fn(&[f64]) -> Option<f64>) -> Self {
+                let over = |of: fn(&Self) -> Option<f64>| {
+                    summary(&Vec::from_iter(folds.iter().filter_map(|fold| of(&fold.measures))))
+                };
+                Self { $($name: over(|measures| measures.$name),)* }
+            }
+        }
+    };
+}
+
+measures! {
+    /// The mean absolute error.
+    mae,
+    /// The root mean squared error.
+    rmse,
+    /// The share of held-out ratings predicted without the fallback.
+    coverage,
+    /// The share of a list that is relevant.
+    precision,
+    /// The share of the relevant items that are listed.
+    recall,
+    /// The harmonic mean of precision and recall.
+    f1,
+    /// A list's discounted gain, over that of the best possible list.
+    ndcg,
+    /// The share of the training items that appear in some list.
+    catalog_coverage,
+    /// The mean of −log₂(a listed item's share of the training ratings).
+    novelty,
+}
+
+fn mean(values: &[f64]) -> Option<f64> {
+    (!values.is_empty()).then(|| values.iter().sum::<f64>() / values.len() as f64)
+}
+
+fn deviation(values: &[f64]) -> Option<f64> {
+    let mean = mean(values).filter(|_| values.len() > 1)?;
+    let squares: f64 = values.iter().map(|value| (value - mean).powi(2)).sum();
+    Some((squares / (values.len() - 1) as f64).sqrt())
+}
+
+impl FoldResult {
+    fn mean(folds: &[Self]) -> Self {
+        let of =
+            |figure: fn(&Self) -> f64| folds.iter().map(figure).sum::<f64>() / folds.len() as f64;
+        Self {
+            measures: Measures::over(folds, mean),
+            users: of(|fold| fold.users),
+            ratings: of(|fold| fold.ratings),
+            time: Times {
+                build: of(|fold| fold.time.build),
+                neighbors: of(|fold| fold.time.neighbors),
+                prediction: of(|fold| fold.time.prediction),
+            },
+        }
+    }
+}
+
+impl Plan {
+    /// Merges what every share of this plan measured.
+    pub fn report(&self, shares: Vec<Tallies>) -> Result<Evaluation> {
+        let folds = self.split.folds();
+        let mut merged: Vec<Option<Sheet>> = vec![None; self.methods.len() * folds];
+        for sheet in shares.into_iter().flat_map(|share| share.0) {
+            match &mut merged[sheet.candidate * folds + sheet.fold] {
+                Some(so_far) => so_far.merge(&sheet),
+                empty => *empty = Some(sheet),
+            }
+        }
+        let sheets = Vec::from_iter(merged.into_iter().flatten());
+        ensure!(sheets.len() == self.methods.len() * folds, InvalidArgument, "a share is missing");
+        let tested = sheets.iter().any(|sheet| sheet.ratings > 0);
+        ensure!(tested, NoRatings, "the split holds out no rating to test on");
+
+        let mut results = Vec::new();
+        for (index, (candidate, sheets)) in
+            self.methods.iter().zip(sheets.chunks(folds)).enumerate()
+        {
+            let bins = self.bins(sheets);
+            for (at_k, k) in candidate.sweep().into_iter().enumerate() {
+                for (at_count, &count) in self.count.iter().enumerate() {
+                    let fold =
+                        |sheet: &Sheet| self.fold_result(sheet, &sheet.tallies[at_k], at_count);
+                    let folds = Vec::from_iter(sheets.iter().map(fold));
+                    results.push(Outcome {
+                        label: candidate.label(),
+                        index,
+                        k,
+                        count,
+                        ranking: self.ranking,
+                        mean: FoldResult::mean(&folds),
+                        spread: Measures::over(&folds, deviation),
+                        folds,
+                        error_by_similarity: bins.clone(),
+                    });
+                }
+            }
+        }
+        Ok(Evaluation { protocol: self.describe(), results })
+    }
+
+    fn fold_result(&self, sheet: &Sheet, tally: &Tally, at_count: usize) -> FoldResult {
+        let [mae, squared, coverage] = tally.errors.map(Ratio::value);
+        let [precision, recall, f1, ndcg, novelty] = tally.lists[at_count].map(Ratio::value);
+        let rmse = match self.average_of_errors() {
+            Average::Pooled => squared.map(f64::sqrt),
+            Average::PerUser => squared,
+        };
+        let [mae, rmse] = [mae, rmse].map(|error| Some(error? * sheet.span));
+        let count = u32::try_from(self.count[at_count]).unwrap_or(u32::MAX);
+        let listed = tally.best_places.iter().filter(|&&place| place < count).count();
+        let catalog_coverage =
+            (self.ranking != Ranking::None).then_some(listed as f64 / sheet.catalog as f64);
+        FoldResult {
+            measures: Measures {
+                mae,
+                rmse,
+                coverage,
+                precision,
+                recall,
+                f1,
+                ndcg,
+                catalog_coverage,
+                novelty,
+            },
+            users: sheet.users as f64,
+            ratings: sheet.ratings as f64,
+            time: sheet.time,
+        }
+    }
+
+    fn bins(&self, sheets: &[Sheet]) -> Vec<SimilarityBin> {
+        let edges = self.similarity_bins.as_deref().unwrap_or_default().windows(2);
+        let bin = |(at, edges): (usize, &[f64])| {
+            let mut all = Ratio::default();
+            sheets.iter().for_each(|sheet| all.merge(sheet.bins[at]));
+            let mae = all.value().map(|gap| gap * sheets[0].span);
+            SimilarityBin { from: edges[0], to: edges[1], votes: all.whole(), mae }
+        };
+        edges.take(sheets[0].bins.len()).enumerate().map(bin).collect()
+    }
+}

@@ -1,0 +1,136 @@
+//! Which ratings are held out.
+//!
+//! Each choice is a hash of the seed and the ids. So it depends neither on the order of the rows
+//! nor on any rating's value, and workers agree on it without a word.
+
+use std::fmt;
+
+use crate::error::ensure;
+use crate::ratings::Side;
+use crate::{Ratings, Result};
+
+/// The most folds, or repeats, of one evaluation.
+const MAX_FOLDS: usize = 100;
+
+/// A way to hold ratings out. Shares lie between 0 and 1, and each repeat is drawn afresh.
+#[derive(Clone, Debug)]
+#[expect(missing_docs, reason = "each variant's comment names its fields")]
+pub enum Split {
+    /// Every rating is held out in one of the `folds`.
+    KFold { folds: usize },
+    /// A `share` of all ratings.
+    HoldOut { share: f64, repeats: usize },
+    /// Trains on all the ratings and tests on these, which must not repeat any of them.
+    Given(Box<Ratings>),
+    /// The ratings that a share of the `users` gave to a share of the `items`.
+    Paper { users: f64, items: f64, repeats: usize },
+    /// A `share` of the users is never trained on, and each shows `given` of their ratings.
+    Visitors { given: usize, share: f64, repeats: usize },
+}
+
+impl Default for Split {
+    fn default() -> Self {
+        Self::HoldOut { share: 0.2, repeats: 1 }
+    }
+}
+
+impl Split {
+    pub(super) fn folds(&self) -> usize {
+        match *self {
+            Self::KFold { folds } => folds,
+            Self::Given(_) => 1,
+            Self::HoldOut { repeats, .. }
+            | Self::Paper { repeats, .. }
+            | Self::Visitors { repeats, .. } => repeats,
+        }
+    }
+
+    pub(super) fn check(&self) -> Result<()> {
+        let (name, least, shares): (_, _, &[f64]) = match *self {
+            Self::KFold { .. } => ("folds", 2, &[]),
+            Self::Given(_) => return Ok(()),
+            Self::HoldOut { share, .. } | Self::Visitors { share, .. } => ("repeats", 1, &[share]),
+            Self::Paper { users, items, .. } => ("repeats", 1, &[users, items]),
+        };
+        let folds_fit = (least..=MAX_FOLDS).contains(&self.folds());
+        ensure!(folds_fit, InvalidOption, "{name} must be from {least} to {MAX_FOLDS}");
+        let shares_fit = shares.iter().all(|&share| 0.0 < share && share < 1.0);
+        ensure!(shares_fit, InvalidOption, "a share to hold out must lie between 0 and 1");
+        Ok(())
+    }
+}
+
+impl fmt::Display for Split {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let percent = |share: f64| (share * 1e6).round() / 1e4;
+        match *self {
+            Self::KFold { folds } => return write!(f, "{folds}-fold cross-validation"),
+            Self::Given(_) => write!(f, "A given test set"),
+            Self::HoldOut { share, .. } => write!(f, "{}% of the ratings held out", percent(share)),
+            Self::Paper { users, items, .. } => {
+                let (users, items) = (percent(users), percent(items));
+                write!(f, "The paper's split: what {users}% of users gave {items}% of items")
+            }
+            Self::Visitors { given, share, .. } => {
+                write!(f, "{}% of users are visitors who show {given} ratings", percent(share))
+            }
+        }?;
+        if self.folds() > 1 { write!(f, ", drawn {} times", self.folds()) } else { Ok(()) }
+    }
+}
+
+/// A random number for each user, each item and each pair of them.
+pub(super) struct Lots {
+    users: Vec<u64>,
+    items: Vec<u64>,
+}
+
+/// The finalizer of SplitMix64.
+fn mix(bits: u64) -> u64 {
+    let bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    bits ^ bits >> 31
+}
+
+/// A number from 0 up to 1.
+fn fraction(bits: u64) -> f64 {
+    f64::from((bits >> 32) as u32) / (1u64 << 32) as f64
+}
+
+impl Lots {
+    pub fn new(ratings: &Ratings, seed: u32, round: usize) -> Self {
+        let draw = |side: &Side, axis: u64| {
+            let start = mix(u64::from(seed) << 32 | (round as u64) << 2 | axis);
+            let hash = |id: &str| id.bytes().fold(start, |hash, byte| mix(hash ^ u64::from(byte)));
+            (0..side.size() as u32).map(|index| hash(side.ids().name(index))).collect()
+        };
+        Self { users: draw(ratings.users(), 1), items: draw(ratings.items(), 2) }
+    }
+
+    pub fn user(&self, user: u32) -> f64 {
+        fraction(self.users[user as usize])
+    }
+
+    pub fn item(&self, item: u32) -> f64 {
+        fraction(self.items[item as usize])
+    }
+
+    pub fn pair(&self, user: u32, item: u32) -> f64 {
+        fraction(mix(self.users[user as usize] ^ self.items[item as usize]))
+    }
+
+    /// A second number for a user, unrelated to the first.
+    pub fn sampling_order(&self, user: u32) -> u64 {
+        mix(self.users[user as usize])
+    }
+}
+
+/// The training and test ratings of the first fold of a [`Split::HoldOut`].
+pub fn hold_out(ratings: &Ratings, share: f64, seed: u32) -> Result<(Ratings, Ratings)> {
+    Split::HoldOut { share, repeats: 1 }.check()?;
+    let lots = Lots::new(ratings, seed, 0);
+    let part = |tested| ratings.filter(|user, item| (lots.pair(user, item) < share) == tested);
+    let (train, test) = (part(false)?, part(true)?);
+    ensure!(train.count() > 0 && test.count() > 0, NoRatings, "there are too few ratings to split");
+    Ok((train, test))
+}

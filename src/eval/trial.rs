@@ -1,0 +1,197 @@
+//! Fits one candidate on one fold, and puts the test users' questions to it.
+//!
+//! Users are taken in chunks, which bounds the memory. Within a chunk the questions go item by item,
+//! so `item-knn` too searches once for all of them. For other methods a chunk is one user.
+
+use super::fold::{Case, Fold};
+use super::judge::{Guess, Judge};
+use super::tally::Sheet;
+use super::{Candidate, Plan, Ranking, list};
+use crate::model::{Method, Options, Query, RankBy};
+use crate::ratings::{Axis, RowBuf};
+use crate::task::Pace;
+use crate::{Recommender, Result, memory};
+
+/// About how many predictions a chunk of `item-knn` holds.
+const CHUNK: usize = 1 << 19;
+
+pub(super) async fn run(
+    plan: &Plan,
+    candidate: &Candidate,
+    fold: &Fold,
+    pace: &Pace,
+) -> Result<Sheet> {
+    let Options { method, like_above, .. } = candidate.options;
+    let (sweep, scale) = (candidate.sweep(), fold.train.scale());
+    let like_above = like_above.map_or(scale.like_above, |above| above as f32);
+    let recode = |rating| match rating {
+        _ if !candidate.likes_only => rating,
+        _ if rating > like_above => scale.high,
+        _ => scale.low,
+    };
+    let train = if candidate.likes_only { &fold.train.map(recode)? } else { &fold.train };
+    let options = Options { k: sweep.iter().copied().max().flatten(), ..candidate.options.clone() };
+    let fitted = if matches!(method, Method::Pmf | Method::Bnmf) { 0.9 } else { 0.2 };
+
+    let started = pace.worked_ms();
+    let model = Recommender::fit_paced(train, options, &pace.part(0.0, fitted)).await?;
+    let build = pace.worked_ms() - started;
+    let mut trial =
+        Trial::new(Judge { plan, train: &fold.train }, candidate, &model, pace.part(fitted, 1.0))?;
+    trial.sheet.time.build = build;
+
+    let mut ticker = trial.pace.ticker("evaluating", fold.cases.len());
+    let (mut chunk, mut asked) = (Vec::new(), 0);
+    for (done, case) in (1..).zip(&fold.cases) {
+        let given =
+            RowBuf::from_iter(case.given.as_row().iter().map(|(item, it)| (item, recode(it))));
+        let subject = trial.subject(case, given)?;
+        asked += subject.guesses.len();
+        chunk.push(subject);
+        if !trial.by_item || asked >= CHUNK || done == fold.cases.len() {
+            trial.predict(&mut chunk, done, fold.cases.len()).await?;
+            for subject in chunk.drain(..) {
+                trial.judge(subject)?;
+                ticker.tick(done).await;
+            }
+            asked = 0;
+        }
+    }
+    Ok(trial.sheet)
+}
+
+struct Trial<'a> {
+    judge: Judge<'a>,
+    model: &'a Recommender,
+    sweep: Vec<usize>,
+    rank_by: Option<RankBy>,
+    by_item: bool,
+    pace: Pace,
+    sheet: Sheet,
+}
+
+/// A test user in the course of being asked.
+struct Subject<'a> {
+    case: &'a Case,
+    query: Query,
+    /// The items to predict: the held-out ones, and then the catalog if it is ranked by rating.
+    items: Vec<Option<u32>>,
+    /// By K, and then as `items`.
+    guesses: Vec<Guess>,
+}
+
+impl<'a> Trial<'a> {
+    fn new(
+        judge: Judge<'a>,
+        candidate: &Candidate,
+        model: &'a Recommender,
+        pace: Pace,
+    ) -> Result<Self> {
+        let (plan, method) = (judge.plan, candidate.options.method);
+        let sweep = Vec::from_iter(candidate.sweep().iter().map(|k| k.unwrap_or(usize::MAX)));
+        let edges = plan.similarity_bins.as_ref().filter(|_| method == Method::UserKnn);
+        let sheet = Sheet {
+            span: judge.span(),
+            catalog: judge.train.items().present().count(),
+            tallies: sweep.iter().map(|_| judge.blank()).collect::<Result<_>>()?,
+            bins: vec![Default::default(); edges.map_or(0, |edges| edges.len() - 1)],
+            ..Sheet::default()
+        };
+        let (rank_by, by_item) = (plan.rank_by(candidate), method == Method::ItemKnn);
+        Ok(Self { judge, model, sweep, rank_by, by_item, pace, sheet })
+    }
+
+    fn subject(&self, case: &'a Case, given: RowBuf) -> Result<Subject<'a>> {
+        let query = match case.user {
+            Some(user) => Query::of_user(&self.model.data, user),
+            None => Query::new(None, given),
+        };
+        let mut items = Vec::from_iter(case.held_out.iter().map(|entry| entry.0));
+        if (self.judge.plan.ranking, self.rank_by) == (Ranking::WholeCatalog, Some(RankBy::Rating))
+        {
+            let unrated = |&item: &u32| query.row().get(item).is_none();
+            items.extend(self.model.ratings().items().present().filter(unrated).map(Some));
+        }
+        let guesses =
+            memory::filled(Guess::default(), items.len().saturating_mul(self.sweep.len()))?;
+        Ok(Subject { case, query, items, guesses })
+    }
+
+    /// Runs a search for neighbors, on their clock and not on that of predictions.
+    fn search(&mut self, query: &Query, item: Option<u32>) -> Result<()> {
+        let started = self.pace.worked_ms();
+        self.model.search_ahead(query, item)?;
+        let took = self.pace.worked_ms() - started;
+        self.sheet.time.neighbors += took;
+        self.sheet.time.prediction -= took;
+        Ok(())
+    }
+
+    /// Fills in the guesses of a chunk that ends at user `done` of `total`.
+    async fn predict(
+        &mut self,
+        chunk: &mut [Subject<'_>],
+        done: usize,
+        total: usize,
+    ) -> Result<()> {
+        let mut questions = memory::with_capacity(chunk.iter().map(|it| it.items.len()).sum())?;
+        for (who, subject) in chunk.iter().enumerate() {
+            questions.extend(subject.items.iter().enumerate().map(|(at, &item)| (item, who, at)));
+        }
+        if self.by_item {
+            questions.sort_unstable();
+        }
+        let [from, to] = [done - chunk.len(), done].map(|users| users as f64 / total as f64);
+        let (pace, mut answered) = (self.pace.part(from, to), 0);
+        let by_item = self.by_item;
+        for run in questions.chunk_by(|a, b| !by_item || a.0 == b.0).flat_map(|run| run.chunks(256))
+        {
+            let (started, (item, who, _)) = (self.pace.worked_ms(), run[0]);
+            if item.is_some() || !by_item {
+                self.search(&chunk[who].query, item)?;
+            }
+            for &(item, who, at) in run {
+                let Subject { query, items, guesses, .. } = &mut chunk[who];
+                for (&k, guesses) in self.sweep.iter().zip(guesses.chunks_mut(items.len())) {
+                    query.most_voters = k;
+                    let prediction = self.model.predict_query(query, item)?;
+                    let is_fallback = !self.model.made(&prediction);
+                    guesses[at] = Guess { rating: prediction.rating, is_fallback };
+                }
+            }
+            self.sheet.time.prediction += self.pace.worked_ms() - started;
+            answered += run.len();
+            pace.checkpoint("evaluating", answered, questions.len()).await;
+        }
+        Ok(())
+    }
+
+    fn judge(&mut self, mut subject: Subject) -> Result<()> {
+        let (case, asked) = (subject.case, subject.items.len());
+        self.sheet.users += 1;
+        self.sheet.ratings += case.held_out.len();
+        for at in 0..self.sweep.len() {
+            let guesses = &subject.guesses[at * asked..][..asked];
+            self.judge.errors(case, guesses, &mut self.sheet.tallies[at]);
+            let Some(rank_by) = self.rank_by else { continue };
+            let started = self.pace.worked_ms();
+            subject.query.most_voters = self.sweep[at];
+            let picks = match rank_by {
+                RankBy::Score => {
+                    self.search(&subject.query, None)?;
+                    list::by_score(self.judge.plan, case, self.model, &subject.query)?
+                }
+                RankBy::Rating => list::by_rating(self.judge.plan, case, &subject.items, guesses),
+            };
+            self.sheet.time.prediction += self.pace.worked_ms() - started;
+            self.judge.list(case, &picks, &mut self.sheet.tallies[at]);
+        }
+        if let Some(edges) =
+            self.judge.plan.similarity_bins.as_ref().filter(|_| !self.sheet.bins.is_empty())
+        {
+            let found = self.model.data.search(Axis::Users)?.find(subject.query.row(), case.user);
+            self.judge.votes(case, &found.by_index(), edges, &mut self.sheet.bins);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,169 @@
+//! Bayesian non-negative matrix factorization (Hernando, Bobadilla and Ortega 2016).
+//!
+//! A user is a mixture of groups, `G`; each group likes an item with a chance of `E⁺ / (E⁺ + E⁻)`;
+//! a rating is the number of likes in four trials. An iteration shares out each rating among the
+//! groups in proportion to
+//!
+//! ```text
+//! exp ψ(G) · exp(likes·ψ(E⁺) + (4 − likes)·ψ(E⁻) − 4·ψ(E⁺ + E⁻))
+//! ```
+//!
+//! The first factor, the *pull*, belongs to the user. The second, the *fit*, belongs to the item and
+//! the rating. Each is worked out once, which leaves no `exp` and no ψ in the loop over ratings.
+
+use wide::f32x8;
+
+use super::table::{Table, add_scaled, dot, lanes};
+use super::{Factors, Learned, STEPS, Steps, Taste};
+use crate::model::{Data, Options};
+use crate::task::Pace;
+use crate::{Result, memory};
+
+/// ψ, by its asymptotic series six steps further on.
+fn digamma(x: f32x8) -> f32x8 {
+    let two_steps = |x: f32x8| (x + x + 1.0) / (x * (x + 1.0));
+    let steps = two_steps(x) + two_steps(x + 2.0) + two_steps(x + 4.0);
+    let far = x + 6.0;
+    let inverse = f32x8::ONE / far;
+    let square = inverse * inverse;
+    far.ln() - inverse * 0.5 - square * (1.0 / 12.0 - square * (1.0 / 120.0)) - steps
+}
+
+/// Replaces logarithms by numbers in the same proportions, none so small that a product of two
+/// could vanish, and clears the padding.
+fn exponentiate(logs: &mut [f32x8], groups: usize) {
+    lanes(logs)[groups..].fill(f32::MIN);
+    let most = logs.iter().fold(f32x8::splat(f32::MIN), |most, &log| most.fast_max(log));
+    let most = most.reduce_max();
+    logs.iter_mut().for_each(|log| *log = (*log - most).fast_max(f32x8::splat(-30.0)).exp());
+    lanes(logs)[groups..].fill(0.0);
+}
+
+/// Scales a row of `G` to add up to 1.
+fn to_shares(mixture: &mut [f32x8], groups: usize) {
+    let (shares, padding) = lanes(mixture).split_at_mut(groups);
+    let total: f32 = shares.iter().sum();
+    shares.iter_mut().for_each(|share| *share /= total);
+    padding.fill(0.0);
+}
+
+/// One user's side of an iteration.
+fn set_pull(pull: &mut [f32x8], mixture: &[f32x8], groups: usize) {
+    pull.iter_mut().zip(mixture).for_each(|(pull, &mixture)| *pull = digamma(mixture));
+    exponentiate(pull, groups);
+}
+
+/// The next `G`, from the sum of `fit / (pull · fit)` over the user's ratings, which it clears.
+fn set_mixture(mixture: &mut [f32x8], pull: &[f32x8], fits: &mut [f32x8], alpha: f32) {
+    for ((mixture, &pull), fits) in mixture.iter_mut().zip(pull).zip(fits) {
+        *mixture = pull * std::mem::take(fits) + alpha;
+    }
+}
+
+/// The logarithm of an item's fit to no likes, and what each like adds to it.
+fn log_fit(likes: f32x8, dislikes: f32x8) -> [f32x8; 2] {
+    let against = digamma(dislikes);
+    [(against - digamma(likes + dislikes)) * STEPS, digamma(likes) - against]
+}
+
+fn set_fit(fit: &mut [f32x8], log_fits: &[[f32x8; 2]], steps: f32, groups: usize) {
+    fit.iter_mut().zip(log_fits).for_each(|(fit, &[base, slope])| *fit = base + slope * steps);
+    exponentiate(fit, groups);
+}
+
+/// Each item's raters as `(steps, user)`, with equal ratings side by side.
+fn raters_by_rating(data: &Data, steps: Steps) -> Result<Vec<Vec<(f32, u32)>>> {
+    let sorted = data.ratings.items().rows().map(|row| {
+        let mut raters = memory::with_capacity(row.len())?;
+        raters.extend(row.iter().map(|(user, rating)| (steps.of(rating), user)));
+        raters.sort_by(|a, b| a.0.total_cmp(&b.0));
+        Ok(raters)
+    });
+    sorted.collect()
+}
+
+pub(super) async fn fit(data: &Data, pace: &Pace) -> Result<Factors> {
+    let Data { ratings, options, .. } = data;
+    let (users, items, groups) =
+        (ratings.users().size(), ratings.items().size(), options.factors());
+    let (alpha, beta) = (options.alpha() as f32, f32x8::splat(options.beta() as f32));
+    let (steps, mut rng) = (Steps::new(ratings.scale()), options.rng());
+    let raters = raters_by_rating(data, steps)?;
+    let mut random = |rows| Table::from_fn(rows, groups, || 1.0 - rng.f32());
+    let (mut mixtures, mut likes, mut dislikes) = (random(users)?, random(items)?, random(items)?);
+    let (mut pulls, mut fits) = (Table::zeros(users, groups)?, Table::zeros(users, groups)?);
+    let mut fit = vec![f32x8::ZERO; groups.div_ceil(8)];
+    let mut pulled = fit.clone();
+
+    for iteration in 0..options.iterations() {
+        let mut ticker = pace.ticker("factorizing", options.iterations());
+        for user in 0..users as u32 {
+            if iteration > 0 {
+                set_mixture(mixtures.row_mut(user), pulls.row(user), fits.row_mut(user), alpha);
+            }
+            set_pull(pulls.row_mut(user), mixtures.row(user), groups);
+            ticker.tick(iteration).await;
+        }
+        let mut ticker = pace.ticker("factorizing", options.iterations());
+        for (item, raters) in (0..).zip(&raters) {
+            let (likes, dislikes) = (likes.row_mut(item), dislikes.row_mut(item));
+            let log_fits =
+                Vec::from_iter(likes.iter().zip(&*dislikes).map(|(&a, &b)| log_fit(a, b)));
+            likes.fill(beta);
+            dislikes.fill(beta);
+            for alike in raters.chunk_by(|a, b| a.0 == b.0) {
+                let steps = alike[0].0;
+                set_fit(&mut fit, &log_fits, steps, groups);
+                pulled.fill(f32x8::ZERO);
+                for &(_, user) in alike {
+                    let share = 1.0 / dot(pulls.row(user), &fit);
+                    add_scaled(&mut pulled, share, pulls.row(user));
+                    add_scaled(fits.row_mut(user), share, &fit);
+                }
+                pulled.iter_mut().zip(&fit).for_each(|(pulled, &fit)| *pulled *= fit);
+                add_scaled(likes, steps, &pulled);
+                add_scaled(dislikes, STEPS - steps, &pulled);
+            }
+            ticker.tick(iteration).await;
+        }
+    }
+
+    for user in 0..users as u32 {
+        set_mixture(mixtures.row_mut(user), pulls.row(user), fits.row_mut(user), alpha);
+        to_shares(mixtures.row_mut(user), groups);
+    }
+    // An item's factor is the rating that the group expects, in steps.
+    let (mut expected, mut trials) = (likes, dislikes);
+    for item in 0..items as u32 {
+        for (expected, trials) in expected.row_mut(item).iter_mut().zip(trials.row_mut(item)) {
+            *trials += *expected;
+            *expected *= STEPS / *trials;
+        }
+    }
+    let users = Learned::new(ratings.users(), mixtures)?;
+    Ok(Factors { steps, mean: 0.0, users, items: Learned::new(ratings.items(), expected)?, trials })
+}
+
+pub(super) fn fold_in(model: &Factors, ratings: &[(u32, f32)], options: &Options) -> Result<Taste> {
+    let groups = options.factors();
+    let mut fit_of = Table::zeros(ratings.len(), groups)?;
+    for (at, &(item, steps)) in (0..).zip(ratings) {
+        let counts = model.items.factors.row(item).iter().zip(model.trials.row(item));
+        let log_fits = Vec::from_iter(counts.map(|(&expected, &trials)| {
+            let likes = expected * trials / STEPS;
+            log_fit(likes, (trials - likes).fast_max(f32x8::splat(options.beta() as f32)))
+        }));
+        set_fit(fit_of.row_mut(at), &log_fits, steps, groups);
+    }
+    let [mut pull, mut fits] = std::array::from_fn(|_| vec![f32x8::ZERO; groups.div_ceil(8)]);
+    let mut mixture = vec![f32x8::ONE; pull.len()];
+    for _ in 0..options.iterations() {
+        set_pull(&mut pull, &mixture, groups);
+        for fit in (0..ratings.len() as u32).map(|at| fit_of.row(at)) {
+            add_scaled(&mut fits, 1.0 / dot(&pull, fit), fit);
+        }
+        set_mixture(&mut mixture, &pull, &mut fits, options.alpha() as f32);
+    }
+    to_shares(&mut mixture, groups);
+    Ok(Taste { factors: mixture, bias: 0.0 })
+}

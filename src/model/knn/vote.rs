@@ -1,0 +1,99 @@
+//! How votes become a rating.
+
+use super::Knn;
+use super::nearby::Voter;
+use crate::model::bias::add_biases;
+use crate::model::scorer::{Cause, Sum};
+use crate::model::{Aggregation, Data, Query};
+use crate::ratings::Axis;
+use crate::similarity::Similarity;
+
+/// A voter's say, and how far its rating lies from what was expected of it.
+pub(in crate::model) struct Vote {
+    pub cause: Cause,
+    pub weight: f64,
+    pub value: f64,
+}
+
+impl Knn {
+    /// Adds up the rating, and returns its reliability.
+    pub(super) fn aggregate(
+        &self,
+        data: &Data,
+        query: &Query,
+        item: u32,
+        mut voters: Vec<Voter>,
+        rating: &mut Sum,
+    ) -> Option<f64> {
+        let aggregation = data.options.aggregation;
+        match aggregation {
+            Aggregation::Mean => voters.iter_mut().for_each(|voter| voter.similarity = 1.0),
+            Aggregation::WeightedMean => voters.retain(|voter| voter.similarity > 0.0),
+            Aggregation::DeviationFromMean | Aggregation::Residual => {}
+        }
+        if voters.iter().all(|voter| voter.similarity == 0.0) {
+            return None;
+        }
+        let cause = [Cause::Neighbor, Cause::Item][self.axis as usize];
+        let votes = |expected: &dyn Fn(u32) -> f64| {
+            Vec::from_iter(voters.iter().map(|voter| Vote {
+                cause: cause(voter.index),
+                weight: voter.similarity.into(),
+                value: f64::from(voter.rating) - expected(voter.index),
+            }))
+        };
+        let means = || self.means.of(data.ratings.matrix(self.axis).rows);
+        let votes = match (aggregation, self.axis) {
+            (Aggregation::Mean | Aggregation::WeightedMean, _) => votes(&|_| 0.0),
+            (Aggregation::DeviationFromMean, Axis::Users) => {
+                rating.add(Cause::Mean, query.row().mean());
+                let means = means();
+                votes(&|user| means[user as usize])
+            }
+            // SmartCat centers on the user's mean even when items vote.
+            (Aggregation::DeviationFromMean, Axis::Items)
+                if data.options.similarity == Similarity::CenteredCosine =>
+            {
+                let mean = query.row().mean();
+                rating.add(Cause::Mean, mean);
+                votes(&|_| mean)
+            }
+            (Aggregation::DeviationFromMean, Axis::Items) => {
+                let means = means();
+                rating.add(Cause::Mean, means[item as usize]);
+                votes(&|own| means[own as usize])
+            }
+            (Aggregation::Residual, axis) => {
+                add_biases(data, query, Some(item), rating);
+                let (biases, own) = (data.biases(), query.bias(data));
+                let of_item = biases.of_item(item);
+                match axis {
+                    Axis::Users => votes(&|user| biases.mean + biases.of_user(user) + of_item),
+                    Axis::Items => votes(&|item| biases.mean + own + biases.of_item(item)),
+                }
+            }
+        };
+        Some(count(&votes, aggregation == Aggregation::Residual, data, rating))
+    }
+}
+
+/// Adds the votes' weighted mean to `rating`. If `shrunk`, what is there already gets a vote too, as
+/// strong as the strongest. Returns a reliability, which is high where many vote, and vote alike.
+pub(in crate::model) fn count(votes: &[Vote], shrunk: bool, data: &Data, rating: &mut Sum) -> f64 {
+    let (mut mass, mut strongest, mut sum, mut squares) = (0.0, 0.0, 0.0, 0.0);
+    for &Vote { weight, value, .. } in votes {
+        mass += weight.abs();
+        strongest = if weight.abs() > strongest { weight.abs() } else { strongest };
+        sum += weight * value;
+        squares += weight.abs() * value * value;
+    }
+    let divisor = if shrunk { mass + strongest } else { mass };
+    // Dividing once makes equal votes give exactly their value, so that ties stay ties.
+    rating.total += sum / divisor;
+    if let Some(terms) = &mut rating.terms {
+        terms.extend(votes.iter().map(|vote| (vote.cause, vote.weight * vote.value / divisor)));
+    }
+    let variance = (squares / mass - (sum / mass).powi(2)).max(0.0);
+    let (voices, usual_spread) = (mass / strongest, f64::from(data.ratings.scale().span()) / 4.0);
+    voices / (voices + 2.0) / (1.0 + variance / (2.0 * usual_spread.powi(2)))
+}
