@@ -124,6 +124,8 @@ export interface ModelOptions {
   alpha?: number;
   /** "bnmf": how much evidence it takes to say that a group likes an item. Default: 5. */
   beta?: number;
+  /** "bnmf": whether predictions fall in five equal bins. Default: only on a scale of 1–5. */
+  binned?: boolean;
   /** "m-distance": items vote if their mean lies closer than this. Default: 0.3 on 1–5. */
   radius?: number;
   /** "genetic": five weights from −1 to 1, smallest difference first. Default: learned by `fit`. */

@@ -93,6 +93,8 @@ pub struct Options {
     pub alpha: Option<f64>,
     /// `Bnmf`: how much evidence it takes to say that a group likes an item.
     pub beta: Option<f64>,
+    /// `Bnmf`: whether predictions fall in five equal bins. By default they do on a scale of 1 to 5.
+    pub binned: Option<bool>,
     /// `MDistance`: items vote if their mean lies closer than this.
     pub radius: Option<f64>,
     /// The genetic similarity's weights. Unless they are given, `fit` learns them.
@@ -166,6 +168,10 @@ impl Options {
 
     pub(crate) fn beta(&self) -> f64 {
         self.beta.unwrap_or(5.0)
+    }
+
+    pub(crate) fn binned(&self, scale: Scale) -> bool {
+        self.method == Method::Bnmf && self.binned.unwrap_or((scale.low, scale.high) == (1.0, 5.0))
     }
 
     /// By default 0.3 on a scale of 1 to 5, and the same share of any other.

@@ -71,6 +71,12 @@ fn set_fit(fit: &mut [f32x8], log_fits: &[[f32x8; 2]], steps: f32, groups: usize
     exponentiate(fit, groups);
 }
 
+/// Cuts the steps into five equal bins, one for each whole rating.
+pub(super) fn bin(steps: f64) -> f64 {
+    let most = f64::from(STEPS);
+    (steps / most * (most + 1.0)).ceil().max(1.0) - 1.0
+}
+
 /// Each item's raters as `(steps, user)`, with equal ratings side by side.
 fn raters_by_rating(data: &Data, steps: Steps) -> Result<Vec<Vec<(f32, u32)>>> {
     let sorted = data.ratings.items().rows().map(|row| {

@@ -160,6 +160,10 @@ impl Scorer for Factors {
         let taste = self.taste(data, query)?.filter(|_| self.items.knows(item));
         Ok(taste.map(|taste| {
             let mut terms = self.terms(taste, item);
+            if data.options.binned(data.ratings.scale()) {
+                let (product, size) = (&mut terms[3].1, f64::from(self.steps.size));
+                *product = size * bnmf::bin(*product / size);
+            }
             terms[0].1 += f64::from(self.steps.low);
             terms.into_iter().for_each(|(cause, value)| sum.add(cause, value));
             let settled = |ratings: f64| ratings / (ratings + 10.0);
