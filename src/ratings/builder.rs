@@ -167,6 +167,7 @@ impl Interner {
         order.sort_unstable_by(|&a, &b| compare_ids(name(a), name(b)));
         let mut sorted = IdList::default();
         order.iter().try_for_each(|&index| sorted.push(name(index)))?;
+        drop((self.list, self.table, self.by_value));
         Ok((Ids::from_sorted(sorted), invert(&order)))
     }
 }

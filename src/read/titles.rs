@@ -3,9 +3,9 @@
 use super::MAX_CATALOG_BYTES;
 use super::header::{self, Header};
 use super::record::Record;
-use crate::Result;
 use crate::error::ensure;
 use crate::ratings::{Catalog, Item};
+use crate::{Result, memory};
 
 /// What the flags in MovieLens 100K's `u.item` stand for.
 const FLAGGED_GENRES: &str = "unknown Action Adventure Animation Children's Comedy Crime \
@@ -104,14 +104,21 @@ impl Descriptions {
         Catalog::new(self.items).with_imdb(self.imdb)
     }
 
+    /// Counts texts that are about to be kept.
     fn charge<'a>(&mut self, texts: impl IntoIterator<Item = &'a str>) -> Result<()> {
         const OVERHEAD: usize = 32;
+        const STEP: usize = 1 << 20;
+        let steps = self.bytes / STEP;
         self.bytes += texts.into_iter().map(|text| text.len() + OVERHEAD).sum::<usize>();
         ensure!(
             self.bytes <= MAX_CATALOG_BYTES,
             LimitExceeded,
             "the catalog takes over {MAX_CATALOG_BYTES} bytes"
         );
+        if self.bytes / STEP > steps {
+            // A `String` cannot fail softly, so make sure of room for the next ones, and the sort.
+            std::hint::black_box(memory::with_capacity::<u8>(2 * STEP + self.bytes / 2)?);
+        }
         Ok(())
     }
 }

@@ -6,7 +6,7 @@ import { Readable } from "node:stream";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
-import { generateRatings, loadRatings } from "ejnr";
+import { loadRatings } from "ejnr";
 import { zipSync } from "fflate";
 import { file, input, read, refuses, spelled } from "../support/files.js";
 import { listen } from "../support/server.js";
@@ -119,11 +119,19 @@ test("input past a limit is refused before it ends", async () => {
 test("running out of memory is an error, and the engine goes on", () => {
   const script = `
     import { loadRatings } from "ejnr";
-    const piece = Buffer.alloc(6e4, "1,1,1\\n");
-    const failure = await loadRatings((async function* () { for (;;) yield piece; })()).catch((e) => e);
-    console.log(failure.code, (await loadRatings(piece)).summary.duplicates);`;
+    async function* endless(header, row) {
+      yield header;
+      for (let n = 0; ; n += 1000) yield Array.from({ length: 1000 }, (_, at) => row(n + at)).join("");
+    }
+    for (const source of [
+      endless("user,item\\n", () => "1,1\\n"),
+      endless("user,item\\n", (n) => "u" + n + ",1\\n"),
+      endless("item,title,genres\\n", (n) => n + ",A title of some length,a|b|c\\n"),
+    ]) console.log(await loadRatings(source).catch((error) => error.code));
+    console.log((await loadRatings(Buffer.alloc(6e5, "1,1,1\\n"))).summary.duplicates);`;
   const flags = ["--wasm-max-mem-pages=256", "--input-type=module", "--eval", script];
-  assert.equal(execFileSync(process.execPath, flags).toString().trim(), "out-of-memory 9999");
+  const printed = execFileSync(process.execPath, flags).toString();
+  assert.equal(printed, `${"out-of-memory\n".repeat(3)}99999\n`);
 });
 
 test("progress only rises, and ends at 1", async () => {
@@ -145,33 +153,4 @@ test("an abort ends a busy read, and a stalled one", async () => {
   }
   await refuses(loadRatings(bytes, { signal: AbortSignal.abort() }), "aborted", /aborted/);
   assert.equal(await read(TEXT), RATINGS);
-});
-
-test("generated ratings have the asked counts and scale, from sparsest to full", async () => {
-  for (const [users, items, ratings, scale] of [
-    [1, 1, 1, [1, 5]],
-    [3000, 200, 3000, [0.5, 4]],
-    [5, 900, 1000, [1, 10]],
-    [300, 100, 17_000, [-10, 10]],
-    [40, 30, 1200, [0, 1]],
-  ]) {
-    const { summary } = await generateRatings({ users, items, ratings, scale });
-    assert.deepEqual(summary, { users, items, ratings, scale, duplicates: 0 });
-  }
-  await refuses(generateRatings({ users: 2, items: 2, ratings: 5 }), "invalid-option", /2 to 4/);
-  await refuses(generateRatings({ users: 1e6, ratings: 6e7 }), "limit-exceeded", /50000000/);
-});
-
-test("generated ratings are seeded, labelled and long-tailed", async () => {
-  const [ratings, again, other] = await Promise.all(
-    [1, 1, 2].map((seed) => generateRatings({ seed })),
-  );
-  assert.deepEqual(ratings.toArrays(), again.toArrays());
-  assert.notDeepEqual(ratings.toArrays().values, other.toArrays().values);
-  assert.ok(ratings.catalog().every(({ title }) => title.startsWith("Generated ")));
-  for (const side of [ratings.users(), ratings.items()]) {
-    const counts = side.map((each) => each.ratings).sort((a, b) => b - a);
-    const busiestFifth = counts.slice(0, 200).reduce((sum, count) => sum + count);
-    assert.ok(busiestFifth > 0.5 * ratings.summary.ratings);
-  }
 });

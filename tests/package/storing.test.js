@@ -1,0 +1,63 @@
+// The contract suite checks that each method answers alike after `save` and `load`.
+import assert from "node:assert/strict";
+import { readdirSync, readFileSync } from "node:fs";
+import { test } from "node:test";
+import { generateRatings, Recommender } from "ejnr";
+import { refuses } from "../support/files.js";
+import { fit, profile } from "../support/models.js";
+import { BASE } from "../support/rows.js";
+
+const FOLDER = new URL("../fixtures/stored/", import.meta.url);
+
+test("the files of every version so far still load", async () => {
+  const names = readdirSync(FOLDER);
+  const [version] = (await fit(BASE)).save();
+  assert.ok(names.includes(`v${version}-blend.ejnr`), "run tests/support/write-stored.js");
+  for (const name of names) {
+    const bytes = readFileSync(new URL(name, FOLDER));
+    const model = await Recommender.load(bytes);
+    const picks = model.recommend(profile("x=5 y=1"), { include: ["p", "q"] });
+    assert.deepEqual(picks.map(({ item }) => item), ["p", "q"], name);
+    if (bytes[0] === version) assert.deepEqual(Buffer.from(model.save()), bytes, name);
+  }
+});
+
+test("a loaded model goes on as the saved one does, new and emptied ids included", async () => {
+  const model = await Recommender.fit(await generateRatings({ users: 60, items: 40, ratings: 900 }));
+  for (const id of ["zoë", "0", "61", "007"]) model.rate(id, id, 4.25);
+  model.unrate("61", "61");
+  const loaded = await Recommender.load(model.save());
+  for (const each of [model, loaded]) {
+    for (const user of ["zoë", "0", "61", "5", "00"]) each.rate(user, "3", 5);
+  }
+  assert.deepEqual(loaded.settings, model.settings);
+  assert.deepEqual(loaded.explain("zoë", "0"), model.explain("zoë", "0"));
+  assert.deepEqual(await loaded.neighborGraph(), await model.neighborGraph());
+  assert.deepEqual(loaded.save(), model.save());
+});
+
+test("a model that has lost all its ratings can be saved", async () => {
+  const model = await fit("a:x=5");
+  model.unrate("a", "x");
+  assert.deepEqual((await Recommender.load(model.save())).recommend([]), []);
+});
+
+test("a rating takes under two bytes", async () => {
+  const ratings = await generateRatings({ users: 1000, items: 500, ratings: 100_000 });
+  const model = await Recommender.fit(ratings, { method: "user-knn" });
+  assert.ok(model.save().length < 2 * ratings.summary.ratings);
+});
+
+test("a cut, corrupt, newer or foreign file is refused by name", async () => {
+  const model = await fit(BASE);
+  for (const bytes of [model.save(), model.publish({ minSupport: 1 })]) {
+    await refuses(Recommender.load(bytes.subarray(0, -1)), "invalid-model", /cut short/);
+    await refuses(Recommender.load(bytes.with(30, ~bytes[30])), "invalid-model", /corrupt/);
+    await refuses(Recommender.load(Uint8Array.of(...bytes, 0)), "invalid-model", /corrupt/);
+    await refuses(Recommender.load(bytes.with(0, 200)), "newer-format", /format 200/);
+    await Recommender.load(bytes.buffer);
+  }
+  await refuses(Recommender.load(Buffer.from("<!DOCTYPE html>")), "invalid-model", /not a model/);
+  await refuses(Recommender.load(new Uint8Array()), "invalid-model", /not a model/);
+  await refuses(Recommender.load("model.ejnr"), "invalid-argument", /must be bytes/);
+});
