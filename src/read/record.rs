@@ -60,7 +60,8 @@ impl<'a> Record<'a> {
 
 pub(super) struct Splitter {
     delimiter: u8,
-    csv: csv_core::Reader,
+    /// Built at the first quote, which most files never have.
+    csv: Option<csv_core::Reader>,
     fields: Vec<Range<usize>>,
     /// The fields of a row that has quotes, with those taken out.
     unquoted: Vec<u8>,
@@ -70,8 +71,7 @@ pub(super) struct Splitter {
 
 impl Splitter {
     pub fn new(delimiter: u8) -> Self {
-        let csv = ReaderBuilder::new().delimiter(delimiter).build();
-        Self { delimiter, csv, fields: Vec::new(), unquoted: Vec::new(), open: false }
+        Self { delimiter, csv: None, fields: Vec::new(), unquoted: Vec::new(), open: false }
     }
 
     pub fn is_open(&self) -> bool {
@@ -124,10 +124,11 @@ impl Splitter {
         check_length(used + self.fields.len() + line.len())?;
         self.unquoted.resize(used + line.len() + 1, 0);
         self.open = true;
+        let csv =
+            self.csv.get_or_insert_with(|| ReaderBuilder::new().delimiter(self.delimiter).build());
         for mut input in [line, b"\n"] {
             while !input.is_empty() {
-                let (result, read, written) =
-                    self.csv.read_field(input, &mut self.unquoted[used..]);
+                let (result, read, written) = csv.read_field(input, &mut self.unquoted[used..]);
                 (input, used) = (&input[read..], used + written);
                 if let ReadFieldResult::Field { record_end } = result {
                     self.fields.push(self.fields.last().map_or(0, |field| field.end)..used);

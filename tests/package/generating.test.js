@@ -34,7 +34,11 @@ test("generated ratings are seeded, labelled and long-tailed", async () => {
 
 test("generated users have tastes, which neighbors can learn", async () => {
   const ratings = await generateRatings({ users: 2000, items: 300, ratings: 80_000 });
-  const visitors = ratings.users().filter((user) => user.ratings >= 20).slice(0, 200).map(({ id }) => id);
+  const visitors = ratings
+    .users()
+    .filter((user) => user.ratings >= 20)
+    .slice(0, 200)
+    .map(({ id }) => id);
   const others = ratings.without(visitors);
   const hits = async (method) => {
     const model = await Recommender.fit(others, { method });

@@ -17,13 +17,19 @@ test("the files of every version so far still load", async () => {
     const bytes = readFileSync(new URL(name, FOLDER));
     const model = await Recommender.load(bytes);
     const picks = model.recommend(profile("x=5 y=1"), { include: ["p", "q"] });
-    assert.deepEqual(picks.map(({ item }) => item), ["p", "q"], name);
+    assert.deepEqual(
+      picks.map(({ item }) => item),
+      ["p", "q"],
+      name,
+    );
     if (bytes[0] === version) assert.deepEqual(Buffer.from(model.save()), bytes, name);
   }
 });
 
 test("a loaded model goes on as the saved one does, new and emptied ids included", async () => {
-  const model = await Recommender.fit(await generateRatings({ users: 60, items: 40, ratings: 900 }));
+  const model = await Recommender.fit(
+    await generateRatings({ users: 60, items: 40, ratings: 900 }),
+  );
   for (const id of ["zoë", "0", "61", "007"]) model.rate(id, id, 4.25);
   model.unrate("61", "61");
   const loaded = await Recommender.load(model.save());
