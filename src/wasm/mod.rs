@@ -1,6 +1,7 @@
 //! The only part that knows JavaScript: thin handles for the facade in `js/` to call.
 
 mod convert;
+#[cfg(feature = "full")]
 mod eval;
 mod model;
 #[cfg(feature = "full")]
