@@ -26,7 +26,7 @@ pub fn load(bytes: &[u8]) -> bool {
     for _ in 0..2 {
         for who in [Who::Profile(&profile), Who::User(&user)] {
             for pick in model.recommend(who, &Request::default()).unwrap_or_default() {
-                let explained = format!("{pick:?} {:?}", model.explain(who, &pick.item, 0.5));
+                let explained = format!("{pick:?} {:?}", model.explain(who, pick.item, 0.5));
                 assert!(!explained.contains(": NaN,"), "{explained}");
             }
             model.predict(who, &item).ok();

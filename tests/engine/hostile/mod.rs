@@ -5,8 +5,7 @@ mod read;
 
 use std::io::Write;
 
-use ejnr::generate::Shape;
-use ejnr::{Code, Method, Options, Recommender};
+use ejnr::{Code, Recommender};
 use fastrand::Rng;
 
 /// Damages each file many times. Some damage must pass and some must not, or little was tested.
@@ -29,26 +28,17 @@ fn damage(files: &[Vec<u8>], rounds: usize, accepts: fn(&[u8]) -> bool) {
     assert!((rounds / 20..rounds * 19 / 20).contains(&accepted), "{accepted} of {rounds} passed");
 }
 
-fn models() -> Vec<Vec<u8>> {
-    let shape = Shape { users: 12, items: 6, ratings: Some(40), ..Shape::default() };
-    let ratings = shape.generate().unwrap();
-    let fit =
-        |method| Recommender::fit(&ratings, Options { method, ..Options::default() }).unwrap();
-    let published = fit(Method::Blend).publish(1);
-    let methods = [Method::Blend, Method::UserKnn, Method::ItemKnn, Method::Bias, Method::Popular];
-    methods
-        .map(|method| fit(method).save())
-        .into_iter()
-        .chain([published])
-        .map(Result::unwrap)
-        .collect()
+/// The files in one folder of the fixtures.
+fn fixtures(folder: &str) -> Vec<Vec<u8>> {
+    let entries = std::fs::read_dir(format!("tests/fixtures/{folder}")).unwrap();
+    let mut files = Vec::from_iter(entries.map(|it| std::fs::read(it.unwrap().path()).unwrap()));
+    files.sort();
+    files
 }
 
 #[test]
 fn damaged_files_are_read_or_refused_alike_in_pieces_of_any_size() {
-    let folder = std::fs::read_dir("tests/fixtures/inputs").unwrap();
-    let mut files = Vec::from_iter(folder.map(|file| std::fs::read(file.unwrap().path()).unwrap()));
-    files.sort();
+    let mut files = fixtures("inputs");
     let text = "\u{feff}user\titem\trating\r\n😀\t\"a\tb\"\t4\r\nzoë\t𝄞\t2,5\r\n";
     files.push(text.encode_utf16().flat_map(u16::to_le_bytes).collect());
     let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
@@ -59,12 +49,12 @@ fn damaged_files_are_read_or_refused_alike_in_pieces_of_any_size() {
 
 #[test]
 fn crafted_models_work_or_are_refused() {
-    damage(&models(), 12_000, load::load);
+    damage(&fixtures("stored"), 12_000, load::load);
 }
 
 #[test]
 fn any_cut_or_flipped_bit_is_refused() {
-    for model in models() {
+    for model in fixtures("stored") {
         for at in 1..model.len() {
             let cut = Recommender::load(&model[..at]).err().unwrap();
             assert!(cut.message.contains("cut short"), "{cut}");
