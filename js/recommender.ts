@@ -18,7 +18,7 @@ import type { ModelHandle } from "./wasm/simd/ejnr.js";
 /** A fitted model. */
 export class Recommender {
   /** The options that it was fitted with, and the defaults that it chose. */
-  readonly settings: T.ModelOptions;
+  readonly settings: T.Settings;
   readonly #handle: Handle<ModelHandle>;
 
   private constructor(engine: Engine, raw: ModelHandle) {

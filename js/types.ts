@@ -132,6 +132,10 @@ export interface ModelOptions {
   geneticWeights?: readonly number[];
 }
 
+/** A model's options, with the defaults that every model has filled in. */
+export type Settings = ModelOptions &
+  Required<Pick<ModelOptions, "method" | "similarity" | "likeAbove">>;
+
 export interface FitOptions extends ModelOptions, TaskOptions {}
 
 export interface PublishOptions {

@@ -11,7 +11,8 @@ export async function buildSite(mode) {
   console.error(`> site: ${FOLDERS[mode]}`);
   const config = {
     root: join(root, "www"),
-    mode,
+    // Vite keeps the name "local" for itself.
+    mode: mode === "local" ? "all-datasets" : mode,
     logLevel: "warn",
     build: { outDir, emptyOutDir: true },
   };

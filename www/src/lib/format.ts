@@ -1,0 +1,30 @@
+const whole = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
+const threeDigits = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
+const twoDigits = new Intl.NumberFormat("en", { maximumSignificantDigits: 2 });
+const lists = new Intl.ListFormat("en");
+
+export const compact = new Intl.NumberFormat("en", { notation: "compact" }).format;
+export const count = (n: number) => whole.format(n);
+export const short = (n: number) => threeDigits.format(n).replace("-", "−");
+export const percent = (share: number) => `${twoDigits.format(100 * share)}%`;
+export const listed = (names: string[]) => lists.format(names);
+export const fixed = (n: number, digits: number) => n.toFixed(digits).replace("-", "−");
+
+export function signed(n: number, digits: number) {
+  const size = Math.abs(n).toFixed(digits);
+  return Number(size) === 0 ? size : `${n < 0 ? "−" : "+"}${size}`;
+}
+
+export const plural = (n: number, one: string, many = `${one}s`) =>
+  `${count(n)} ${n === 1 ? one : many}`;
+
+export function duration(ms: number) {
+  if (ms >= 1000) return `${short(ms / 1000)} s`;
+  return `${ms < 10 ? twoDigits.format(ms) : count(ms)} ms`;
+}
+
+/** An error's message as a sentence. */
+export function describe(error: unknown) {
+  const message = error instanceof Error ? error.message || error.name : String(error);
+  return /[.?!]$/.test(message) ? message : `${message}.`;
+}

@@ -1,0 +1,51 @@
+// Whom the picks are for: one profile, several together, or a user from the data.
+import { asyncComputed, computed, signal } from "@preact/signals";
+import { median } from "../lib/math";
+import { type Dataset, dataset } from "./dataset";
+import { profiles } from "./profiles";
+import type { Rated } from "./tastes";
+import { choiceSetting, textSetting } from "./url";
+
+export const audience = choiceSetting("for", {
+  me: "For me",
+  group: "Together",
+  user: "In someone’s shoes",
+});
+
+export const strategy = choiceSetting("strategy", {
+  average: "Best on average",
+  "least-misery": "Nobody hates it",
+});
+
+export const leftOut = signal<string[]>([]);
+export const members = computed(() =>
+  profiles.value.filter(({ id }) => !leftOut.value.includes(id)),
+);
+
+export const userSetting = textSetting("user");
+
+export interface StandIn {
+  data: Dataset;
+  user: string;
+  /** What the recommender is told. */
+  known: Rated[];
+  /** Every fifth rating, which it has to guess. */
+  heldOut: Rated[];
+}
+
+async function typicalUser(data: Dataset) {
+  const users = await data.ratings.users();
+  const middle = median(users.map((user) => user.ratings));
+  return users.filter((user) => user.ratings >= middle).sort((a, b) => a.ratings - b.ratings)[0].id;
+}
+
+export const standIn = asyncComputed(() => {
+  const [data, asked] = [dataset.value, userSetting.value];
+  if (!data || audience.value !== "user") return undefined;
+  return (async (): Promise<StandIn> => {
+    const user = asked || (await typicalUser(data));
+    const rated = await data.ratings.ratingsOf(user);
+    const known = rated.filter((_, i) => i % 5 !== 4);
+    return { data, user, known, heldOut: rated.filter((_, i) => i % 5 === 4) };
+  })();
+});

@@ -1,0 +1,113 @@
+import { batch, effect, signal, untracked } from "@preact/signals";
+import type { Progress, TaskOptions } from "ejnr";
+import type { Ratings } from "ejnr/worker";
+import { describe } from "../lib/format";
+import { engine } from "./engine";
+import { Films } from "./films";
+import { problem } from "./notices";
+import { generated, identify, onDevice, type Source, saved, sources } from "./sources";
+import { preference } from "./storage";
+import { textSetting } from "./url";
+
+export interface Dataset extends Source {
+  ratings: Ratings;
+  films: Films;
+}
+
+export const dataset = signal<Dataset>();
+export const loading = signal<{ label: string; fraction?: number }>();
+
+const linked = textSetting("data");
+const lastOpened = preference("dataset");
+let current: AbortController | undefined;
+
+export function cancelLoading() {
+  current?.abort();
+  loading.value = undefined;
+}
+
+/** Replaces the dataset only once the new one has been read in full. */
+async function load(
+  title: string,
+  read: (options: TaskOptions) => Promise<Ratings>,
+  adopt: (ratings: Ratings) => Source,
+) {
+  current?.abort();
+  current = new AbortController();
+  const { signal } = current;
+  const onProgress = ({ fraction }: Partial<Progress>) => {
+    if (!signal.aborted) loading.value = { label: `Reading ${title}`, fraction };
+  };
+  onProgress({});
+  try {
+    const ratings = await read({ signal, onProgress });
+    const films = new Films(...(await Promise.all([ratings.items(), ratings.catalog()])));
+    if (signal.aborted) return void ratings.dispose();
+    const previous = dataset.peek();
+    batch(() => {
+      dataset.value = { ...adopt(ratings), ratings, films };
+      linked.value = dataset.value.id;
+      lastOpened.save(dataset.value.id);
+    });
+    previous?.ratings.dispose();
+  } catch (error) {
+    if (signal.aborted) return;
+    problem.value = `${title} could not be opened. ${describe(error)} Try again, or choose other data.`;
+    linked.value = dataset.peek()?.id ?? "";
+  } finally {
+    if (!signal.aborted) loading.value = undefined;
+  }
+}
+
+export const openSource = (source: Source) =>
+  load(
+    source.title,
+    (options) => source.read(engine, options),
+    () => source,
+  );
+
+/** A browser may save a picked file as its path, which breaks once the file is moved or deleted. */
+async function copyOf(file: File) {
+  const contents = await new Response(file.stream()).blob();
+  return new File([contents], file.name, { lastModified: file.lastModified });
+}
+
+export function openFiles(picked: File[]) {
+  let files = picked;
+  return load(
+    picked.length === 1 ? picked[0].name : "Your files",
+    async (options) => {
+      files = await Promise.all(picked.map(copyOf));
+      return engine.loadRatings(files, options);
+    },
+    ({ summary }) => {
+      const entry = identify(files, summary);
+      saved.write({ put: [entry] });
+      return onDevice(entry);
+    },
+  );
+}
+
+function findLinked() {
+  const source = sources.value.find(({ id }) => id === linked.value);
+  if (linked.value && !source) {
+    problem.value = `This link is for the dataset “${linked.value}”, which is not on this device. You can add it under Data.`;
+  }
+  return source;
+}
+
+/** Opens what the link names, or else what was open last, and then follows the link's changes. */
+export async function openFirstDataset() {
+  loading.value = { label: "Opening" };
+  const [last] = await Promise.all([lastOpened.read(), saved.restored]);
+  const source = findLinked() ?? sources.value.find(({ id }) => id === last) ?? sources.value[0];
+  await openSource(source);
+  if (!dataset.value && source !== generated) await openSource(generated);
+
+  effect(() => {
+    if (linked.value === (dataset.peek()?.id ?? "")) return;
+    const next = untracked(findLinked);
+    if (next) untracked(() => openSource(next));
+    else linked.value = dataset.peek()?.id ?? "";
+  });
+}

@@ -1,0 +1,115 @@
+import { useSignal } from "@preact/signals";
+import type { TargetedPointerEvent } from "preact";
+import { count, listed, short } from "../lib/format";
+
+/** Whether each of two people liked an item. Absent where they did not rate it. */
+export interface BitColumn {
+  name: string;
+  a?: boolean;
+  b?: boolean;
+}
+
+interface Props {
+  names: [string, string];
+  /** Every item that either has rated, and any others. */
+  columns: BitColumn[];
+  /** As the engine computed it. */
+  ejnr?: number;
+}
+
+const verdict = (liked?: boolean) =>
+  liked === undefined ? "did not rate it" : liked ? "liked it" : "disliked it";
+
+/** Two people's likes and dislikes as strips of bits, their AND, and the EJNR that follows. */
+export function Agreement({ names: [a, b], columns, ejnr }: Props) {
+  const pointed = useSignal<number>();
+  const point = ({ currentTarget, clientX }: TargetedPointerEvent<Element>) => {
+    const { left, width } = currentTarget.getBoundingClientRect();
+    pointed.value = Math.floor(((clientX - left) / width) * columns.length);
+  };
+  const unpoint = () => {
+    pointed.value = undefined;
+  };
+
+  const strip = (label: string, tone: string, isSet: (column: BitColumn) => boolean) => (
+    <div class={`strip ${tone}`}>
+      <span>{label}</span>
+      <svg
+        viewBox={`0 0 ${columns.length} 1`}
+        preserveAspectRatio="none"
+        aria-hidden="true"
+        onPointerMove={point}
+        onPointerLeave={unpoint}
+      >
+        <path class="clear" d={cells(columns.map((column) => !isSet(column)))} />
+        <path d={cells(columns.map(isSet))} />
+        {pointed.value !== undefined && <rect x={pointed.value} width={1} height={1} />}
+      </svg>
+      <span class="number">{count(columns.filter(isSet).length)}</span>
+    </div>
+  );
+  const plane = (liked: boolean, tone: string) => (
+    <div class="plane">
+      {strip(`${a} ${tone}`, tone, (column) => column.a === liked)}
+      {strip(`${b} ${tone}`, tone, (column) => column.b === liked)}
+      {strip("AND", `${tone} result`, (column) => column.a === liked && column.b === liked)}
+    </div>
+  );
+
+  const rated = (column: BitColumn) => column.a !== undefined || column.b !== undefined;
+  const [likes, dislikes] = [true, false].map((liked) =>
+    columns.filter((column) => column.a === liked && column.b === liked),
+  );
+  const union = columns.filter(rated).length;
+  const column = columns[pointed.value ?? -1];
+  return (
+    <div class="agreement">
+      {plane(true, "like")}
+      {plane(false, "dislike")}
+      {strip("Either rated", "result", rated)}
+      <p class="caption readout">
+        {column
+          ? `${column.name}: ${a} ${verdict(column.a)}; ${b.toLowerCase()} ${verdict(column.b)}.`
+          : `${inCommon("Both liked", likes)} ${inCommon("Both disliked", dislikes)}`}
+      </p>
+      <Formula likes={likes.length} dislikes={dislikes.length} union={union} ejnr={ejnr} />
+    </div>
+  );
+}
+
+function inCommon(opening: string, columns: BitColumn[]) {
+  const names = columns.slice(0, 3).map((column) => column.name);
+  if (columns.length > 3) names.push(`${count(columns.length - 3)} more`);
+  return names.length > 0 ? `${opening} ${listed(names)}.` : "";
+}
+
+/** One path for a whole strip, which may have thousands of cells. */
+function cells(bits: boolean[]) {
+  const width = bits.length > 120 ? 1 : bits.length > 20 ? 0.84 : 0.92;
+  return bits.map((bit, x) => (bit ? `M${x} 0h${width}v1H${x}z` : "")).join("");
+}
+
+function Formula(counts: { likes: number; dislikes: number; union: number; ejnr?: number }) {
+  const { likes, dislikes, union, ejnr = (likes + dislikes) / union || 0 } = counts;
+  return (
+    <p class="formula">
+      EJNR ={" "}
+      <span class="fraction">
+        <span>
+          <span class="like">
+            {count(likes)} <small>both like</small>
+          </span>{" "}
+          +{" "}
+          <span class="dislike">
+            {count(dislikes)} <small>both dislike</small>
+          </span>
+        </span>
+        <span class="unseen"> divided by </span>
+        <span>
+          {count(union)} <small>either rated</small>
+        </span>
+      </span>{" "}
+      = <strong>{short(ejnr)}</strong>
+    </p>
+  );
+}

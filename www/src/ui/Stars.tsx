@@ -1,0 +1,58 @@
+import type { TargetedKeyboardEvent } from "preact";
+import { plural } from "../lib/format";
+import { toStars } from "../lib/stars";
+import type { Dataset } from "../state/dataset";
+import type { Film } from "../state/films";
+import { forget, rate, ratingOf } from "../state/tastes";
+
+const Star = () => (
+  <svg class="star" viewBox="0 0 20 20" aria-hidden="true">
+    <path d="M10 1.9l2.4 5.3 5.8.6-4.3 3.9 1.2 5.7-5.1-2.9-5.1 2.9 1.2-5.7L1.8 7.8l5.8-.6z" />
+  </svg>
+);
+
+/** A rating on the dataset's scale, shown in stars. */
+export function StarCount({ data, rating }: { data: Dataset; rating: number }) {
+  const stars = toStars(rating, data.ratings.summary.scale).toFixed(1);
+  return (
+    <span class="star-count">
+      {stars}
+      <Star />
+      <span class="unseen"> stars</span>
+    </span>
+  );
+}
+
+/** Arrow keys only move, since a rating may take the row away. Enter rates. */
+function move(event: TargetedKeyboardEvent<HTMLElement>) {
+  const { previousElementSibling, nextElementSibling } = event.target as HTMLElement;
+  const next = { ArrowLeft: previousElementSibling, ArrowRight: nextElementSibling }[event.key];
+  if (next instanceof HTMLElement) next.focus();
+}
+
+/** Rates a film for the chosen profile. Pressing its present rating removes it. */
+export function Stars({ data, film }: { data: Dataset; film: Film }) {
+  const rating = ratingOf.value.get(film.id);
+  const given = rating === undefined ? 0 : toStars(rating, data.ratings.summary.scale);
+  const press = (stars: number) =>
+    stars === given
+      ? forget(data, [film.id], `Removed your rating of ${film.title}.`)
+      : rate(data, film, stars);
+  return (
+    <div class="stars" role="toolbar" aria-label={`Rate ${film.title}`} onKeyDown={move}>
+      {[1, 2, 3, 4, 5].map((stars) => (
+        <button
+          key={stars}
+          type="button"
+          class={stars <= given ? "full" : stars < given + 1 ? "half" : undefined}
+          tabIndex={stars === (Math.ceil(given) || 1) ? 0 : -1}
+          aria-label={plural(stars, "star")}
+          aria-pressed={stars === Math.ceil(given)}
+          onClick={() => press(stars)}
+        >
+          <Star />
+        </button>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,56 @@
+import { count } from "../../lib/format";
+import { audience } from "../../state/audience";
+import { type Dataset, loading } from "../../state/dataset";
+import { compare, mainLineup, secondLineup } from "../../state/lineups";
+import { hrefOf } from "../../state/url";
+import { Segments } from "../../ui/controls";
+import { Waiting } from "../../ui/Status";
+import { Filters } from "./Filters";
+import { Group } from "./Group";
+import { PickList } from "./PickList";
+import { Rate } from "./Rate";
+import { Shoes } from "./Shoes";
+import { YourRatings } from "./YourRatings";
+
+const PANELS = { me: Rate, group: Group, user: Shoes };
+
+export function ForYou({ data }: { data: Dataset }) {
+  const Panel = PANELS[audience.value];
+  const comparing = compare.value === "yes";
+  return (
+    <div class={comparing ? "for-you comparing" : "for-you"}>
+      <header class="lede">
+        <h1>
+          Rate a few. <span>Find your next favorite.</span>
+        </h1>
+        <p>
+          Your browser compares you with {count(data.ratings.summary.users)}{" "}
+          {data.origin === "generated" ? "generated people" : "people"}, finds those who share your
+          taste, and shows what they loved. Nothing is sent anywhere.
+        </p>
+        {data.origin === "generated" && (
+          <p class="note">
+            These ratings and titles are generated. <a href={hrefOf("data")}>Open real ones</a>.
+          </p>
+        )}
+        {loading.value && <Waiting {...loading.value} />}
+      </header>
+
+      <div class="side">
+        <div class="asking">
+          <Segments label="Whom to pick for" of={audience} />
+          <Panel data={data} />
+        </div>
+        {audience.value === "me" && <YourRatings data={data} />}
+      </div>
+
+      <div class="answering">
+        <Filters data={data} />
+        <div class="lists">
+          <PickList name="Recommendations" lineup={mainLineup} other={secondLineup} />
+          {comparing && <PickList name="Comparison" lineup={secondLineup} other={mainLineup} />}
+        </div>
+      </div>
+    </div>
+  );
+}

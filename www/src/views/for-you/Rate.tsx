@@ -1,0 +1,52 @@
+import { useSignal } from "@preact/signals";
+import { useMemo } from "preact/hooks";
+import { plural } from "../../lib/format";
+import type { Dataset } from "../../state/dataset";
+import { ProfileSwitch } from "../../ui/ProfileSwitch";
+import { RatingList } from "./RatingList";
+
+const AT_ONCE = 6;
+
+/** A search box, over films to start with. */
+export function Rate({ data }: { data: Dataset }) {
+  const { films } = data;
+  const query = useSignal("");
+  const page = useSignal(0);
+  const divisive = useMemo(() => films.divisive(), [films]);
+  const words = query.value.trim();
+  const found = useMemo(() => (words ? films.search(words, AT_ONCE) : []), [films, words]);
+  const start = (page.value % Math.ceil(divisive.length / AT_ONCE)) * AT_ONCE;
+
+  return (
+    <section aria-label={`Rate ${films.noun}s`}>
+      <ProfileSwitch />
+      <input
+        type="search"
+        class="search"
+        aria-label="Search titles"
+        placeholder={`Search ${plural(films.all.length, films.noun)}`}
+        maxLength={100}
+        value={query}
+        onInput={(event) => {
+          query.value = event.currentTarget.value;
+        }}
+      />
+      <div class="section-head">
+        <h2>{words ? "Matches" : "People disagree about these"}</h2>
+        {!words && divisive.length > AT_ONCE && (
+          <button type="button" class="quiet" onClick={() => page.value++}>
+            Show others
+          </button>
+        )}
+      </div>
+      <RatingList
+        name={words ? "Search results" : "Suggestions to rate"}
+        data={data}
+        films={words ? found : divisive.slice(start, start + AT_ONCE)}
+      />
+      <p class="note" role="status">
+        {words && found.length === 0 && `Nothing in ${data.title} matches. Try fewer words.`}
+      </p>
+    </section>
+  );
+}

@@ -1,0 +1,92 @@
+import { downloadCsv } from "../../lib/download";
+import { count, duration } from "../../lib/format";
+import type { Dataset } from "../../state/dataset";
+import { choiceSetting, numberSetting } from "../../state/url";
+import { NumberField, Segments } from "../../ui/controls";
+import { JobControls } from "../../ui/JobControls";
+import { Table } from "../../ui/Table";
+import { Frontier } from "./Frontier";
+import { methodJob as job } from "./jobs";
+import { type MethodResult, PAIRWISE_SAMPLE, raceMethods } from "./methods";
+import { Time } from "./Time";
+
+const sample = numberSetting("racers", 200, { min: 10, max: 100_000 });
+const measure = choiceSetting("accuracy", { ndcg: "Quality of the list", mae: "Error in stars" });
+
+const toCsv = ({ answer, lists, pairwise, ours, ...rest }: MethodResult) => ({
+  ...rest,
+  pairwiseMs: pairwise?.ms,
+  listsMs: lists?.ms,
+  answerMs: answer.ms,
+  fastestAnswerMs: answer.fastest,
+  slowestAnswerMs: answer.slowest,
+  runs: answer.runs,
+});
+
+const time = (name: string, of: "pairwise" | "lists" | "answer") => ({
+  name,
+  class: "number",
+  cell: ({ [of]: timing }: MethodResult) => (timing ? <Time {...timing} /> : ""),
+});
+
+export function MethodRace({ data }: { data: Dataset }) {
+  const rows = job.rows.value;
+  return (
+    <section>
+      <h2>EJNR against everything else</h2>
+      <p>
+        Speed is no use if the picks are poor. Here a fifth of the ratings is hidden, and each
+        method learns from the rest. Every similarity runs two ways: pair by pair, as the paper
+        timed it, and through posting lists, its fastest fair form. PMF and BNMF, which learn a
+        model of everyone’s taste, come last and take the longest.
+      </p>
+      <JobControls
+        job={job}
+        name="the method race"
+        onRun={() => job.start(data, (lab) => raceMethods(lab, sample.value))}
+        onDownload={() =>
+          downloadCsv(
+            "ejnr-methods.csv",
+            rows.map((row) => ({ dataset: data.title, ...toCsv(row) })),
+          )
+        }
+      >
+        <NumberField label="People tested" of={sample} />
+      </JobControls>
+      {rows.length > 0 && (
+        <>
+          <figure>
+            <Segments label="Accuracy" of={measure} />
+            <Frontier rows={rows} measure={measure.value} users={data.ratings.summary.users} />
+            <figcaption class="caption">
+              The best place is the top left. Filled dots go through posting lists; rings are the
+              same similarity pair by pair. Point at one for its name.
+            </figcaption>
+          </figure>
+          <Table
+            label="Methods"
+            rows={rows}
+            columns={[
+              {
+                name: "Method",
+                cell: (row) => (row.ours ? <strong class="like">{row.name}</strong> : row.name),
+              },
+              { name: "nDCG@10", class: "number", cell: (row) => row.ndcg?.toFixed(3) },
+              { name: "MAE", class: "number", cell: (row) => row.mae?.toFixed(3) },
+              { name: "Fitting", class: "number", cell: (row) => duration(row.fitMs) },
+              time("Neighbors, by pairs", "pairwise"),
+              time("Neighbors, by lists", "lists"),
+              time("Whole answer", "answer"),
+            ]}
+          />
+          <p class="caption">
+            The last three times are for one person. All is measured on the same{" "}
+            {count(rows[0].users)} people; pair by pair is timed on at most {PAIRWISE_SAMPLE}.
+            nDCG@10 is 1 when ten picks from the whole catalog are all hidden likes. MAE is how far
+            a predicted rating misses on average.
+          </p>
+        </>
+      )}
+    </section>
+  );
+}

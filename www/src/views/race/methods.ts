@@ -1,0 +1,74 @@
+import type { Candidate, Method, Similarity, Times } from "ejnr";
+import { median } from "../../lib/math";
+import { METHODS, SIMILARITIES } from "../../lib/names";
+import { repeat, type Timing, timingOf } from "../../lib/timing";
+import type { Lab } from "../../state/job";
+
+/** Pair by pair is slow and finds the same neighbors, so it is timed on this many users only. */
+export const PAIRWISE_SAMPLE = 20;
+
+export interface MethodResult {
+  name: string;
+  /** Whether it rests on EJNR. */
+  ours: boolean;
+  fitMs: number;
+  /** Times for one user: their neighbors, found both ways, and their whole answer. */
+  lists?: Timing;
+  pairwise?: Timing;
+  answer: Timing;
+  users: number;
+  mae?: number;
+  ndcg?: number;
+}
+
+const model = (method: Method): Candidate => ({ label: METHODS[method], method });
+const knn = (similarity: Similarity): Candidate => ({
+  label: SIMILARITIES[similarity],
+  method: "user-knn",
+  similarity,
+  kernel: "columns",
+});
+
+const [ejnr, ...baselines] = (Object.keys(SIMILARITIES) as Similarity[])
+  // That one only reproduces a quirk of the paper's framework.
+  .filter((similarity) => similarity !== "spearman-unranked")
+  .map(knn);
+const CANDIDATES = [
+  ejnr,
+  { ...model("blend"), label: "EJNR blend" },
+  ...baselines,
+  ...(["popular", "bias", "m-distance", "pmf", "bnmf"] as const).map(model),
+];
+
+export async function* raceMethods(lab: Lab, sample: number): AsyncIterable<MethodResult[]> {
+  const { train, test } = await lab.engine.splitRatings(lab.ratings);
+  const measure = async (candidate: Candidate, sample: number) => {
+    const runs = await repeat(async () => {
+      const options = { methods: [candidate], split: { type: "given", test }, sample } as const;
+      return (await lab.engine.evaluate(train, options)).results[0];
+    });
+    const { users, mae, ndcg } = runs[0];
+    const perUser = (ms: (time: Times) => number) =>
+      timingOf(runs.map(({ time }) => ms(time) / users));
+    const fitMs = median(runs.map(({ time }) => time.build));
+    return {
+      users,
+      mae,
+      ndcg,
+      fitMs,
+      search: perUser((time) => time.neighbors),
+      answer: perUser((time) => time.neighbors + time.prediction),
+    };
+  };
+
+  for (const [done, candidate] of CANDIDATES.entries()) {
+    const { label: name = "", similarity } = candidate;
+    lab.step(`Timing ${name}`, done, CANDIDATES.length);
+    const { search, ...result } = await measure(candidate, sample);
+    const bothWays = similarity && {
+      lists: search,
+      pairwise: (await measure({ ...candidate, kernel: "sparse" }, PAIRWISE_SAMPLE)).search,
+    };
+    yield [{ name, ours: name.startsWith("EJNR"), ...result, ...bothWays }];
+  }
+}

@@ -1,0 +1,94 @@
+import { useSignal } from "@preact/signals";
+import { listed } from "../../lib/format";
+import type { Rated } from "../../state/tastes";
+import { useAnswer } from "../../ui/hooks";
+import { StarCount } from "../../ui/Stars";
+import { Failure, Waiting } from "../../ui/Status";
+import { Table, usePaging } from "../../ui/Table";
+import { Title } from "../../ui/Title";
+import type { Case } from "./Why";
+
+const DEPTH = 100;
+
+/** Asks again with one rating left out at a time. */
+export function Influence({ picks, explanation: { item, scoreParts } }: Case) {
+  const { data, model, rated, options } = picks;
+  const votes = new Map(
+    scoreParts.flatMap((part) => (part.kind === "item" ? [[part.id, part.value]] : [])),
+  );
+  const weight = (entry: Rated) => Math.abs(votes.get(entry.item) ?? 0);
+  const { shown, more } = usePaging(
+    rated.toSorted((a, b) => weight(b) - weight(a)),
+    6,
+  );
+  const chosen = useSignal(0);
+
+  const without = async (left?: Rated) => {
+    const rest = rated.filter((entry) => entry !== left);
+    const exclude = left ? [...options.exclude, left.item] : options.exclude;
+    const list = await model.recommend(rest, { ...options, exclude, count: DEPTH });
+    const { rating } = await model.predict(rest, item);
+    const place = list.findIndex((pick) => pick.item === item) + 1;
+    return { rating, place: place ? `no. ${place}` : `below no. ${DEPTH}`, top: list.slice(0, 3) };
+  };
+  const { value, error } = useAnswer(
+    () =>
+      Promise.all([
+        without(),
+        Promise.all(shown.map(async (left, index) => ({ left, index, ...(await without(left)) }))),
+      ]),
+    [shown.length],
+  );
+  if (error) return <Failure error={error}>Choose the pick again.</Failure>;
+  if (!value) return <Waiting label="Trying without each rating" />;
+
+  const [now, rows] = value;
+  const { left, top } = rows[chosen.value];
+  return (
+    <section>
+      <h2>Which of your ratings mattered</h2>
+      <p>
+        With all of your ratings it stands at {now.place}. Each row asks again as if you had never
+        given that one.
+      </p>
+      <Table
+        label="Without each rating"
+        rows={rows}
+        columns={[
+          {
+            name: "Without",
+            cell: (row) => (
+              <label class="choose">
+                <input
+                  type="radio"
+                  name="without"
+                  checked={row.index === chosen.value}
+                  onChange={() => {
+                    chosen.value = row.index;
+                  }}
+                />
+                <Title film={data.films.get(row.left.item)} />
+              </label>
+            ),
+          },
+          {
+            name: "You gave",
+            class: "number wide",
+            cell: (row) => <StarCount data={data} rating={row.left.rating} />,
+          },
+          { name: "Place", class: "number", cell: (row) => row.place },
+          {
+            name: "Predicted",
+            class: "number",
+            cell: (row) => <StarCount data={data} rating={row.rating} />,
+          },
+        ]}
+      />
+      {more}
+      <p class="caption" role="status">
+        Without {data.films.get(left.item).title}, your list would begin with{" "}
+        {listed(top.map((pick) => data.films.get(pick.item).title))}.
+      </p>
+    </section>
+  );
+}

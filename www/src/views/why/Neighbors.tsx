@@ -1,0 +1,124 @@
+import { useSignal } from "@preact/signals";
+import type { Vote } from "ejnr";
+import { fixed, plural, signed } from "../../lib/format";
+import { SIMILARITIES } from "../../lib/names";
+import { hrefOf } from "../../state/url";
+import { Agreement, type BitColumn } from "../../ui/Agreement";
+import { useAnswer } from "../../ui/hooks";
+import { StarCount } from "../../ui/Stars";
+import { Failure, Waiting } from "../../ui/Status";
+import { Measured, Table } from "../../ui/Table";
+import type { Case } from "./Why";
+
+export function Neighbors({ picks, explanation }: Case) {
+  const { data, model } = picks;
+  const voters = explanation.scoreParts.filter((part): part is Vote => part.kind === "neighbor");
+  const chosen = useSignal(voters.at(0));
+  if (!chosen.value) {
+    return (
+      <p class="callout">
+        No neighbor voted for this pick. To meet some, choose Blend or Similar people as the method
+        under <a href={hrefOf("for-you")}>For you</a>, or explain another pick.
+      </p>
+    );
+  }
+  return (
+    <>
+      <section>
+        <h2>The neighbors who voted</h2>
+        <p>
+          Your <strong>neighbors</strong> are the people whose ratings agree most with yours. This
+          pick has the vote of {plural(voters.length, "neighbor")}, the weightiest first. Choose one
+          to see what you have in common.
+        </p>
+        <Table
+          label="Neighbors who voted"
+          rows={voters}
+          limit={6}
+          columns={[
+            {
+              name: "Neighbor",
+              cell: (vote) => (
+                <label class="choose">
+                  <input
+                    type="radio"
+                    name="neighbor"
+                    checked={vote === chosen.value}
+                    onChange={() => {
+                      chosen.value = vote;
+                    }}
+                  />
+                  User {vote.id}
+                </label>
+              ),
+            },
+            {
+              name: SIMILARITIES[model.settings.similarity],
+              class: "number",
+              cell: (vote) => fixed(vote.similarity ?? 0, 3),
+            },
+            {
+              name: "They gave",
+              class: "number",
+              cell: (vote) => <StarCount data={data} rating={vote.rating} />,
+            },
+            {
+              name: "Vote",
+              cell: ({ value }) => (
+                <Measured share={value / voters[0].value} tone={value < 0 ? "against" : ""}>
+                  {signed(value, 3)}
+                </Measured>
+              ),
+            },
+          ]}
+        />
+      </section>
+      <Bits picks={picks} vote={chosen.value} />
+    </>
+  );
+}
+
+/** Agreements first, then disagreements, then what only one of the two has rated. */
+function order({ a, b }: BitColumn) {
+  if (a === undefined) return b ? 6 : 7;
+  if (b === undefined) return a ? 4 : 5;
+  return a === b ? Number(!a) : 2 + Number(!a);
+}
+
+function Bits({ picks: { data, model, rated }, vote }: Pick<Case, "picks"> & { vote: Vote }) {
+  const { likeAbove, similarity } = model.settings;
+  const { value, error } = useAnswer(async () => {
+    const [mine, theirs] = [rated, await data.ratings.ratingsOf(vote.id)].map(
+      (entries) => new Map(entries.map(({ item, rating }) => [item, rating > likeAbove])),
+    );
+    const columns = [...new Set([...mine.keys(), ...theirs.keys()])]
+      .map((item) => ({ name: data.films.get(item).title, a: mine.get(item), b: theirs.get(item) }))
+      .sort((x, y) => order(x) - order(y));
+    return { shown: vote, columns };
+  }, [vote]);
+  if (error) return <Failure error={error}>Choose another neighbor.</Failure>;
+  if (!value) return <Waiting label="Comparing" />;
+
+  const { shown, columns } = value;
+  return (
+    <section>
+      <h2>You and user {shown.id}, bit by bit</h2>
+      <p>
+        A rating above {likeAbove} is a <span class="like">like</span> and any other a{" "}
+        <span class="dislike">dislike</span>, so a person is two rows of bits, with a column for
+        each {data.films.noun}. An AND of two rows keeps what both have. Count what is left, divide
+        by all that either of you rated, and you have the similarity called EJNR.
+      </p>
+      <Agreement
+        names={["You", "They"]}
+        columns={columns}
+        ejnr={similarity === "ejnr" ? shown.similarity : undefined}
+      />
+      {similarity !== "ejnr" && (
+        <p class="caption">
+          These neighbors were chosen by {SIMILARITIES[similarity]}, not by EJNR.
+        </p>
+      )}
+    </section>
+  );
+}
