@@ -133,3 +133,22 @@ for (const [name, expected] of Object.entries(PROFILES)) {
     assert.deepEqual(imported[0].unmatched, [{ title: "Past Lives", year: 2023, rating: 4 }]);
   });
 }
+
+// The two releases share their ids, though many titles were rewritten between them.
+test(
+  "ML-1M's titles find the same films in a later catalog",
+  needs("ml-1m", "ml-latest-small"),
+  async () => {
+    const [old, later] = await Promise.all(
+      ["ml-1m", "ml-latest-small"].map((name) => loadRatings(dataPath(name))),
+    );
+    const shared = old.catalog().filter(({ id }) => later.item(id));
+    const found = later.matchItems(shared);
+    const right = found.filter((id, at) => id === shared[at].id).length;
+    const wrong = found.filter(Boolean).length - right;
+    assert.ok(
+      right > 0.98 * shared.length && wrong < 0.002 * shared.length,
+      `${right} right and ${wrong} wrong of ${shared.length}`,
+    );
+  },
+);

@@ -1,0 +1,46 @@
+// The sources that only a page has.
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { test } from "node:test";
+import { launch } from "../../scripts/lib/browsers.js";
+import { root } from "../../scripts/lib/shell.js";
+import { serve } from "../support/server.js";
+
+async function readInPage(entry) {
+  const { loadRatings } = await import(entry);
+  const text = "1,10,4\n2,10,2\n";
+  const dropped = new DataTransfer();
+  dropped.items.add(new File([text], "ratings.csv"));
+  dropped.items.add(new File(["Not a table"], "README"));
+  const sources = [
+    dropped.files,
+    "../tests/fixtures/inputs/recbole.inter",
+    URL.createObjectURL(new Blob([text])),
+    await fetch("/tests/fixtures/inputs/recbole.inter"),
+    new Blob([text]).stream().pipeThrough(new CompressionStream("gzip")),
+    "absent.csv",
+  ];
+  const outcome = (source) =>
+    loadRatings(source).then(
+      ({ summary }) => summary.ratings,
+      ({ code }) => code,
+    );
+  return Promise.all(sources.map(outcome));
+}
+
+test("a page reads dropped files, addresses, responses and streams", async (t) => {
+  const folders = ["dist", "benches", "tests/fixtures"];
+  const server = await serve(Object.fromEntries(folders.map((it) => [`/${it}/`, join(root, it)])));
+  t.after(server.close);
+  const browser = await launch("chromium");
+  t.after(() => browser.close());
+  const page = await browser.newPage();
+  await page.goto(`${server.url}benches/blank.html`);
+  for (const entry of ["/dist/index.js", "/dist/worker/index.js"]) {
+    assert.deepEqual(
+      await page.evaluate(readInPage, entry),
+      [2, 2, 2, 2, 2, "fetch-failed"],
+      entry,
+    );
+  }
+});
