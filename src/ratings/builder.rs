@@ -13,7 +13,9 @@ use crate::task::{self, Pace};
 use crate::{Result, memory};
 
 /// Entries are kept in chunks: regrowing one vector would strand its old copies in wasm memory.
-const CHUNK: usize = 1 << 16;
+/// They get larger as they go, since each growth of that memory may set off the host's collector.
+const SMALLEST_CHUNK: usize = 1 << 16;
+const LARGEST_CHUNK: usize = 1 << 20;
 /// Stands for a like with no rating until the scale is known.
 const UNRATED: f32 = f32::NAN;
 
@@ -69,7 +71,8 @@ impl Builder {
     fn start_chunk(&mut self) -> Result<()> {
         let held: usize = self.full.iter().map(Vec::len).sum::<usize>() + self.filling.len();
         ensure!(held < MAX_RATINGS, LimitExceeded, "there are more than {MAX_RATINGS} ratings");
-        let next = memory::with_capacity(CHUNK.min(MAX_RATINGS - held))?;
+        let size = (held / 4).clamp(SMALLEST_CHUNK, LARGEST_CHUNK);
+        let next = memory::with_capacity(size.min(MAX_RATINGS - held))?;
         self.full.push(std::mem::replace(&mut self.filling, next));
         Ok(())
     }
@@ -92,16 +95,19 @@ impl Builder {
 
         self.full.push(self.filling);
         let like = scale.like();
-        let entries = |chunk: usize| {
-            self.full[chunk].iter().map(|&(item, user, value)| {
+        let runs = Vec::from_iter(self.full.iter().flat_map(|chunk| chunk.chunks(SMALLEST_CHUNK)));
+        let entries = |run: usize| {
+            runs[run].iter().map(|&(item, user, value)| {
                 let value = if value.is_nan() { like } else { value };
                 (item_indices[item as usize], user_indices[user as usize], value)
             })
         };
         // Two stable passes sort each user's row by item, and leave repeats in their given order.
         let by_item =
-            Csr::gather_paced(items.len(), self.full.len(), entries, &pace.part(0.0, 0.4)).await?;
-        drop(self.full);
+            Csr::gather_paced(items.len(), runs.len(), entries, &pace.part(0.0, 0.4)).await?;
+        drop(runs);
+        // Anything left among the chunks would break up the space that the next rows need.
+        drop((self.full, user_indices, item_indices));
         let mut by_user = by_item.transpose_paced(users.len(), &pace.part(0.4, 0.7)).await?;
         drop(by_item);
         let duplicates = by_user.drop_repeats();

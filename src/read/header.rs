@@ -40,13 +40,17 @@ pub(super) struct Header<'a> {
 }
 
 impl<'a> Header<'a> {
-    /// Each row of the sample that has no data above it.
+    /// Each row of the sample that has words in it and no data above it.
     pub fn candidates(sample: &'a Sample) -> impl Iterator<Item = Self> {
-        sample.rows.iter().enumerate().take(TITLE_ROWS).filter_map(|(place, row)| {
+        let could_be = |&(place, row): &(usize, &Cells)| {
             let is_data = |above: &Cells| above.cells.len() >= row.cells.len() && has_number(above);
+            row.cells.len() > 1
+                && row.cells.iter().any(|cell| cell.contains(char::is_alphabetic))
+                && !sample.rows[..place].iter().any(is_data)
+        };
+        sample.rows.iter().enumerate().take(TITLE_ROWS).filter(could_be).map(|(place, row)| {
             let names = row.cells.iter().map(|cell| simplify(cell)).collect();
-            let header = Self { row, below: &sample.rows[place + 1..], names };
-            (!sample.rows[..place].iter().any(is_data)).then_some(header)
+            Self { row, below: &sample.rows[place + 1..], names }
         })
     }
 

@@ -125,7 +125,7 @@ fn keys(title: &str) -> impl Iterator<Item = (String, Extent)> {
 pub(super) fn key(title: &str) -> String {
     let is_article = |word: &str| ARTICLES.split(' ').any(|article| article == word);
     let title: String = title.chars().flat_map(char::to_lowercase).map(unaccented).collect();
-    let title = title.replace('&', " and ");
+    let title = title.replace(['&', '+'], " and ").replace(" part ", " ");
     let title = match title.rsplit_once(", ") {
         Some((rest, last)) if is_article(last.trim_end_matches(['\'', ' '])) => {
             &format!("{last} {rest}")

@@ -52,7 +52,9 @@ pub(super) fn by_places(sample: &Sample, options: &Options) -> Result<(Plan, Lay
     let rows = &sample.rows[sample.rows.iter().position(|row| !is_note(row)).unwrap_or(0)..];
     let (first, below) = (&rows[0], &rows[1..]);
     let (line, width) = (first.line, first.cells.len());
-    let has_header = options.header.unwrap_or_else(|| is_header(first, below));
+    let numbered_from = numbered_from(first, below, options.header)?;
+    let (is_numbered, index) = (numbered_from.is_some(), numbered_from.unwrap_or(0));
+    let has_header = is_numbered || options.header.unwrap_or_else(|| is_header(first, below));
     let data = if has_header { below } else { rows };
     let cells = || Vec::from_iter(first.cells.iter().take(12).map(|cell| shown(cell))).join(", ");
     let place = |column: &Option<Column>, usual: Option<usize>| match column {
@@ -65,27 +67,29 @@ pub(super) fn by_places(sample: &Sample, options: &Options) -> Result<(Plan, Lay
             cells()
         ))),
     };
-    let (user, item) = if is_item_first(data) { (1, 0) } else { (0, 1) };
+    let (user, item) = if is_item_first(data) { (1, 0) } else { (index, index + 1) };
     let user = place(&chosen.user, None)?.unwrap_or(user);
     let item = place(&chosen.item, None)?.unwrap_or(item);
-    let rating = place(&chosen.rating, (width > 2).then_some(2))?;
+    let rating = place(&chosen.rating, Some(index + 2).filter(|&third| third < width))?;
     ensure!(
         chosen.user.is_some() && chosen.item.is_some()
-            || (2..=4).contains(&width) && (!has_header || options.header.is_some()),
+            || (2..=4).contains(&(width - index))
+                && (!has_header || is_numbered || options.header.is_some()),
         InvalidFile,
         "line {line}: cannot tell the user and the item among {}; say which with the columns \
          option, or pass header: false if this row is data",
         cells()
     );
-    let is_time = |row: &Cells| number(row.get(2).as_bytes()).is_ok_and(|value| value > 1e7);
+    let is_time =
+        |row: &Cells| number(row.get(index + 2).as_bytes()).is_ok_and(|value| value > 1e7);
     ensure!(
         chosen.rating.is_some() || data.is_empty() || !data.iter().all(is_time),
         InvalidFile,
-        "line {line}: column 3 looks like times; set columns.rating to a place, or to false"
+        "line {line}: the third column looks like times; set columns.rating to a place, or to false"
     );
     let title = place(&chosen.title, None).ok().flatten();
     let titles = title.map(|title| Titles { item, title: Some(title), ..Titles::default() });
-    let names = if has_header { first.cells.clone() } else { Vec::new() };
+    let names = if has_header && !is_numbered { first.cells.clone() } else { Vec::new() };
     let layout = Rows { user, item, rating, counts: false, titles, width, names }.checked(line)?;
     Ok((Plan { delimiter: sample.delimiter, skip: line - u64::from(!has_header) }, layout))
 }
@@ -95,6 +99,24 @@ fn is_note(row: &Cells) -> bool {
     let first = row.get(0);
     matches!(first.split(' ').next(), Some("#" | "%" | "sep="))
         || row.cells.len() == 1 && (first.contains(' ') || first.starts_with("sep="))
+}
+
+/// pandas numbers the columns that have no name. Gives the place of its "0", which follows the
+/// index if that was saved too.
+fn numbered_from(first: &Cells, below: &[Cells], header: Option<bool>) -> Result<Option<usize>> {
+    let index = usize::from(first.get(0).is_empty());
+    let counts_up = (0..).zip(&first.cells[index..]).all(|(place, cell)| cell.parse() == Ok(place));
+    let user_goes_on = index == 0 && below.first().is_none_or(|row| row.get(0) == "0");
+    if !counts_up || user_goes_on || header == Some(false) {
+        return Ok(None);
+    }
+    ensure!(
+        index == 1 || first.cells.len() > 3 || header.is_some(),
+        InvalidFile,
+        "line {}: this may be data or the columns' numbers; set header to true or false",
+        first.line
+    );
+    Ok(Some(index))
 }
 
 /// A row with no number, which has a usual name, or words above a column of digits.
