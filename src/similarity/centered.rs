@@ -16,7 +16,7 @@ impl<const OF_USERS: bool> Measure for CenteredCosine<OF_USERS> {
     const CENTERS_ON_COLUMNS: bool = !OF_USERS;
 
     #[inline]
-    fn term(&self, Shared { x, y, column, pair }: Shared) -> f32x4 {
+    fn term(&self, Shared { x, y, column, pair, .. }: Shared) -> f32x4 {
         let (a, b) = if OF_USERS { (pair.a, pair.b) } else { (column, column) };
         f32x4::from([(x - a.mean) * (y - b.mean), 1.0, 0.0, 0.0])
     }

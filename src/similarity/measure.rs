@@ -19,6 +19,7 @@ pub(super) struct Shared<'a> {
     pub x: f32,
     /// The other row's rating.
     pub y: f32,
+    pub index: u32,
     pub column: &'a Moments,
     pub pair: Pair<'a>,
 }
@@ -63,6 +64,9 @@ pub(super) trait Measure: Send + Sync + 'static {
 
     /// The similarity; NaN where it is undefined, as it must be for sums of no terms.
     fn finish(&self, sums: Self::Sums, pair: Pair) -> f32;
+
+    /// Follows a change to this column, if the measure keeps anything of its own.
+    fn update(&mut self, _matrix: Matrix, _column: u32) {}
 }
 
 pub(super) fn scanner<M: Measure>(
@@ -93,17 +97,18 @@ impl<M: Measure> Summing<M> {
 
     fn merge(&self, matrix: Matrix, query: Row, a: &Moments, other: u32) -> f32 {
         let (pair, mut sums) = (self.pair_with(a, other), M::Sums::default());
-        query.for_each_common(matrix.rows.row(other), |column, x, y| {
-            let column = &self.survey.columns[column as usize];
-            sums += self.measure.term(Shared { x, y, column, pair });
+        query.for_each_common(matrix.rows.row(other), |index, x, y| {
+            let column = &self.survey.columns[index as usize];
+            sums += self.measure.term(Shared { x, y, index, column, pair });
         });
         self.finish(sums, pair)
     }
 
     /// Adds one column's terms to the sums of the rows in `holders`.
-    fn post(&self, holders: Row, x: f32, column: &Moments, a: &Moments, sums: &mut [M::Sums]) {
-        let all = &self.survey;
-        let term = |y, b| self.measure.term(Shared { x, y, column, pair: Pair { a, b, all } });
+    fn post(&self, holders: Row, x: f32, index: u32, a: &Moments, sums: &mut [M::Sums]) {
+        let (all, column) = (&self.survey, &self.survey.columns[index as usize]);
+        let term =
+            |y, b| self.measure.term(Shared { x, y, index, column, pair: Pair { a, b, all } });
         match &all.levels {
             Some(levels) if !M::READS_OTHER_ROW && levels.len() < holders.len() => {
                 let mut terms = [M::Term::default(); LEVELS];
@@ -130,7 +135,7 @@ impl<M: Measure> Summing<M> {
         let mut posted = 0;
         for (column, x) in query.iter() {
             let holders = holders(column);
-            self.post(holders, x, &self.survey.columns[column as usize], &a, sums);
+            self.post(holders, x, column, &a, sums);
             posted += holders.len();
         }
         let mut finish = |row: u32| {
@@ -177,6 +182,7 @@ impl<M: Measure> Scanner for Summing<M> {
     }
 
     fn update(&mut self, matrix: Matrix, row: u32, column: u32) -> bool {
+        self.measure.update(matrix, column);
         self.survey.update(matrix, row, column)
     }
 }

@@ -91,7 +91,7 @@ impl Comparison {
             Similarity::Spearman => scanner(spearman::Spearman, kernel, matrix),
             Similarity::SpearmanUnranked => scanner(Differences::UnrankedSpearman, kernel, matrix),
             Similarity::Singularities => scanner(singularities::Singularities, kernel, matrix),
-            Similarity::Pip => scanner(pip::Pip, kernel, matrix),
+            Similarity::Pip => scanner(pip::Pip::new(matrix), kernel, matrix),
             Similarity::Nhsm => scanner(nhsm::Nhsm, kernel, matrix),
             Similarity::Genetic => {
                 let weights = self.genetic_weights.unwrap_or(genetic::FALLING);

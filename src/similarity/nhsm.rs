@@ -19,7 +19,7 @@ impl Measure for Nhsm {
     type Sums = f32x4;
 
     #[inline]
-    fn term(&self, Shared { x, y, column, pair }: Shared) -> f32x4 {
+    fn term(&self, Shared { x, y, column, pair, .. }: Shared) -> f32x4 {
         let middle = pair.all.middle();
         let [proximity, insignificance, singularity, _] = falling([
             (x - y).abs(),

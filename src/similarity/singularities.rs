@@ -16,7 +16,7 @@ impl Measure for Singularities {
 
     #[inline]
     fn term(&self, shared: Shared) -> f32x8 {
-        let Shared { x, y, column, pair: Pair { all, .. } } = shared;
+        let Shared { x, y, column, pair: Pair { all, .. }, .. } = shared;
         let [x, y] = [x, y].map(|rating| usize::from(rating > all.scale.like_above));
         let singularity =
             [column.count - column.likes, column.likes].map(|votes| 1.0 - votes / all.filled_rows);

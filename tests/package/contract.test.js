@@ -12,6 +12,12 @@ const MODELS = [
   { method: "user-knn", similarity: "jnr", aggregation: "deviation-from-mean", k: 5 },
   { method: "item-knn" },
   { method: "item-knn", aggregation: "weighted-mean", neighborhood: "per-item", k: 5 },
+  { method: "user-knn", similarity: "pearson", neighborhood: "per-item", k: 5 },
+  { method: "item-knn", similarity: "centered-cosine", aggregation: "deviation-from-mean" },
+  { method: "blend", similarity: "pip" },
+  { method: "pmf", factors: 9, iterations: 20 },
+  { method: "bnmf", factors: 9, iterations: 20 },
+  { method: "m-distance" },
   { method: "bias" },
   { method: "popular" },
 ];

@@ -38,6 +38,12 @@ struct Person {
     noise: f64,
 }
 
+impl Person {
+    fn voters(&self, data: &Data, query: &Query) -> &[Neighbor] {
+        &self.neighbors[..query.k(data).min(self.neighbors.len())]
+    }
+}
+
 impl Blend {
     pub async fn fit(data: &Data, pace: &Pace) -> Result<Self> {
         let nearest = nearest_items(data, &pace.part(0.0, 0.4)).await?;
@@ -107,8 +113,12 @@ impl Scorer for Blend {
         Source::Neighbors
     }
 
+    fn search(&self, data: &Data, query: &Query, _item: Option<u32>) -> Result<()> {
+        self.person(data, query).map(drop)
+    }
+
     fn score(&self, data: &Data, query: &Query, scores: &mut Scores) -> Result<()> {
-        add_likes(data, query, &self.person(data, query)?.neighbors, scores);
+        add_likes(data, query, self.person(data, query)?.voters(data, query), scores);
         self.items.score(data, query, scores);
         scores.multiply(self.items.damping());
         Ok(())
@@ -116,7 +126,7 @@ impl Scorer for Blend {
 
     fn predict(&self, data: &Data, query: &Query, item: u32, sum: &mut Sum) -> Result<Option<f64>> {
         let person = self.person(data, query)?;
-        let people = ballots(data, &person.neighbors, item);
+        let people = ballots(data, person.voters(data, query), item);
         let items = self.items.ballots(data, query, item);
         let noise = person.noise * self.learned().noise.of_item(item);
         Ok(rating::predict(data, query, item, [&people, &items], noise, sum))

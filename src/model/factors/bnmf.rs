@@ -77,51 +77,44 @@ pub(super) fn bin(steps: f64) -> f64 {
     (steps / most * (most + 1.0)).ceil().max(1.0) - 1.0
 }
 
-/// Each item's raters as `(steps, user)`, with equal ratings side by side.
-fn raters_by_rating(data: &Data, steps: Steps) -> Result<Vec<Vec<(f32, u32)>>> {
-    let sorted = data.ratings.items().rows().map(|row| {
-        let mut raters = memory::with_capacity(row.len())?;
-        raters.extend(row.iter().map(|(user, rating)| (steps.of(rating), user)));
-        raters.sort_by(|a, b| a.0.total_cmp(&b.0));
-        Ok(raters)
-    });
-    sorted.collect()
-}
-
 pub(super) async fn fit(data: &Data, pace: &Pace) -> Result<Factors> {
     let Data { ratings, options, .. } = data;
-    let (users, items, groups) =
-        (ratings.users().size(), ratings.items().size(), options.factors());
+    let (users, items, groups) = (ratings.users(), ratings.items(), options.factors());
     let (alpha, beta) = (options.alpha() as f32, f32x8::splat(options.beta() as f32));
     let (steps, mut rng) = (Steps::new(ratings.scale()), options.rng());
-    let raters = raters_by_rating(data, steps)?;
-    let mut random = |rows| Table::from_fn(rows, groups, || 1.0 - rng.f32());
+    let mut columns = memory::with_capacity(items.size())?;
+    for item in items.present() {
+        let mut raters = steps.in_id_order(items.row(item), users)?;
+        raters.sort_by(|a, b| a.1.total_cmp(&b.1));
+        columns.push((item, raters));
+    }
+    let mut random = |side| Table::draw(side, groups, || 1.0 - rng.f32());
     let (mut mixtures, mut likes, mut dislikes) = (random(users)?, random(items)?, random(items)?);
-    let (mut pulls, mut fits) = (Table::zeros(users, groups)?, Table::zeros(users, groups)?);
+    let mut pulls = Table::zeros(users.size(), groups)?;
+    let mut fits = Table::zeros(users.size(), groups)?;
     let mut fit = vec![f32x8::ZERO; groups.div_ceil(8)];
     let mut pulled = fit.clone();
 
+    let mut ticker = pace.ticker("factorizing", options.iterations());
     for iteration in 0..options.iterations() {
-        let mut ticker = pace.ticker("factorizing", options.iterations());
-        for user in 0..users as u32 {
+        for user in users.present() {
             if iteration > 0 {
                 set_mixture(mixtures.row_mut(user), pulls.row(user), fits.row_mut(user), alpha);
             }
             set_pull(pulls.row_mut(user), mixtures.row(user), groups);
             ticker.tick(iteration).await;
         }
-        let mut ticker = pace.ticker("factorizing", options.iterations());
-        for (item, raters) in (0..).zip(&raters) {
+        for &(item, ref raters) in &columns {
             let (likes, dislikes) = (likes.row_mut(item), dislikes.row_mut(item));
             let log_fits =
                 Vec::from_iter(likes.iter().zip(&*dislikes).map(|(&a, &b)| log_fit(a, b)));
             likes.fill(beta);
             dislikes.fill(beta);
-            for alike in raters.chunk_by(|a, b| a.0 == b.0) {
-                let steps = alike[0].0;
+            for alike in raters.chunk_by(|a, b| a.1 == b.1) {
+                let steps = alike[0].1;
                 set_fit(&mut fit, &log_fits, steps, groups);
                 pulled.fill(f32x8::ZERO);
-                for &(_, user) in alike {
+                for &(user, _) in alike {
                     let share = 1.0 / dot(pulls.row(user), &fit);
                     add_scaled(&mut pulled, share, pulls.row(user));
                     add_scaled(fits.row_mut(user), share, &fit);
@@ -134,20 +127,20 @@ pub(super) async fn fit(data: &Data, pace: &Pace) -> Result<Factors> {
         }
     }
 
-    for user in 0..users as u32 {
+    for user in users.present() {
         set_mixture(mixtures.row_mut(user), pulls.row(user), fits.row_mut(user), alpha);
         to_shares(mixtures.row_mut(user), groups);
     }
     // An item's factor is the rating that the group expects, in steps.
     let (mut expected, mut trials) = (likes, dislikes);
-    for item in 0..items as u32 {
+    for item in items.present() {
         for (expected, trials) in expected.row_mut(item).iter_mut().zip(trials.row_mut(item)) {
             *trials += *expected;
             *expected *= STEPS / *trials;
         }
     }
-    let users = Learned::new(ratings.users(), mixtures)?;
-    Ok(Factors { steps, mean: 0.0, users, items: Learned::new(ratings.items(), expected)?, trials })
+    let (users, items) = (Learned::new(users, mixtures)?, Learned::new(items, expected)?);
+    Ok(Factors { steps, mean: 0.0, users, items, trials })
 }
 
 pub(super) fn fold_in(model: &Factors, ratings: &[(u32, f32)], options: &Options) -> Result<Taste> {

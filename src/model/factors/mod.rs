@@ -12,7 +12,7 @@ use wide::f32x8;
 use super::scorer::{Cause, Scorer, Scores, Source, Sum};
 use super::{Data, Method, Query};
 use crate::error::ensure;
-use crate::ratings::{Scale, Side};
+use crate::ratings::{Row, Scale, Side};
 use crate::store::{self, Writer};
 use crate::task::Pace;
 use crate::{Result, memory};
@@ -58,11 +58,15 @@ impl Steps {
         Self { low: scale.low, size: scale.span() / STEPS }
     }
 
-    /// A count may lie above the most that was fitted.
-    #[inline]
-    fn of(self, rating: f32) -> f32 {
-        let steps = (rating - self.low) / self.size;
-        if steps < STEPS { steps } else { STEPS }
+    /// A row's ratings as steps, in the order of the `columns`' ids.
+    fn in_id_order(self, row: Row, columns: &Side) -> Result<Vec<(u32, f32)>> {
+        let mut entries = memory::with_capacity(row.len())?;
+        // A count may lie above the most that was fitted.
+        let steps = |rating: f32| ((rating - self.low) / self.size).min(STEPS);
+        entries.extend(row.iter().map(|(column, rating)| (column, steps(rating))));
+        let places = &columns.ids().order().places;
+        entries.sort_by_key(|entry| places[entry.0 as usize]);
+        Ok(entries)
     }
 }
 
@@ -114,8 +118,8 @@ impl Factors {
                 let factors = self.users.factors.row(user).to_vec();
                 return Ok(Some(Taste { factors, bias: self.users.biases[user as usize] }));
             }
-            let known = query.row().iter().filter(|&(item, _)| self.items.knows(item));
-            let steps = Vec::from_iter(known.map(|(item, rating)| (item, self.steps.of(rating))));
+            let mut steps = self.steps.in_id_order(query.row(), data.ratings.items())?;
+            steps.retain(|&(item, _)| self.items.knows(item));
             if steps.is_empty() {
                 return Ok(None);
             }

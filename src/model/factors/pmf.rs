@@ -1,19 +1,14 @@
 //! Probabilistic matrix factorization (Salakhutdinov and Mnih 2008), by default with the biases of
-//! Koren, Bell and Volinsky (2009).
-//!
-//! As in CF4J, an iteration moves every user with the items held still, and then every item. So a
-//! new profile is learned by the very step that training uses.
+//! Koren, Bell and Volinsky (2009), by stochastic gradient descent on `error² + λ·‖factors‖²`.
 
 use wide::f32x8;
 
 use super::table::{Table, dot};
 use super::{Factors, Learned, Steps, Taste};
-use crate::Result;
 use crate::model::{Data, Options};
-use crate::ratings::Side;
 use crate::task::Pace;
+use crate::{Result, memory};
 
-/// Stochastic gradient descent on `error² + λ·‖row‖²`.
 #[derive(Clone, Copy)]
 struct Descent {
     mean: f32,
@@ -29,63 +24,76 @@ impl Descent {
         Self { mean, rate, bias_rate, penalty: options.regularization() as f32 }
     }
 
-    /// Moves one row a step toward each of its ratings.
     #[inline]
-    fn pass(
+    fn error(self, steps: f32, user: &[f32x8], bias: f32, items: &Learned, item: u32) -> f32 {
+        steps - self.mean - items.biases[item as usize] - bias - dot(user, items.factors.row(item))
+    }
+
+    #[inline]
+    fn factors(self, own: f32x8, theirs: f32x8, error: f32) -> f32x8 {
+        own * (1.0 - self.rate * self.penalty) + theirs * (self.rate * error)
+    }
+
+    #[inline]
+    fn bias(self, own: f32, error: f32) -> f32 {
+        own + self.bias_rate * (error - self.penalty * own)
+    }
+
+    /// Moves a user, and each item that they rated, a step toward that rating.
+    fn train(
         self,
-        factors: &mut [f32x8],
-        mut bias: f32,
-        ratings: impl Iterator<Item = (u32, f32)>,
-        others: &Learned,
-    ) -> f32 {
-        let keep = f32x8::splat(1.0 - self.rate * self.penalty);
-        for (other, steps) in ratings {
-            let theirs = others.factors.row(other);
-            let error =
-                steps - self.mean - others.biases[other as usize] - bias - dot(factors, theirs);
-            let pull = f32x8::splat(self.rate * error);
-            factors
-                .iter_mut()
-                .zip(theirs)
-                .for_each(|(own, &theirs)| *own = *own * keep + theirs * pull);
-            bias += self.bias_rate * (error - self.penalty * bias);
+        user: &mut [f32x8],
+        bias: &mut f32,
+        ratings: &[(u32, f32)],
+        items: &mut Learned,
+    ) {
+        for &(item, steps) in ratings {
+            let error = self.error(steps, user, *bias, items, item);
+            for (p, q) in user.iter_mut().zip(items.factors.row_mut(item)) {
+                (*p, *q) = (self.factors(*p, *q, error), self.factors(*q, *p, error));
+            }
+            *bias = self.bias(*bias, error);
+            items.biases[item as usize] = self.bias(items.biases[item as usize], error);
         }
-        bias
     }
 }
 
 pub(super) async fn fit(data: &Data, pace: &Pace) -> Result<Factors> {
     let Data { ratings, options, .. } = data;
     let (steps, mut rng) = (Steps::new(ratings.scale()), options.rng());
-    let total: f64 = ratings.entries().map(|(.., rating)| f64::from(steps.of(rating))).sum();
+    let mut rows = memory::with_capacity(ratings.users().size())?;
+    for user in ratings.users().present() {
+        rows.push((user, steps.in_id_order(ratings.users().row(user), ratings.items())?));
+    }
+    let total: f64 = rows.iter().flat_map(|row| &row.1).map(|entry| f64::from(entry.1)).sum();
     // With no biases, the factors' product is the rating itself, from 1 to 5.
     let mean = if options.biases() { (total / ratings.count().max(1) as f64) as f32 } else { -1.0 };
-    let mut start = |side: &Side| {
-        let small = || 0.2 * rng.f32() - 0.1;
-        Learned::new(side, Table::from_fn(side.size(), options.factors(), small)?)
-    };
+    let mut start =
+        |side| Learned::new(side, Table::draw(side, options.factors(), || 0.2 * rng.f32() - 0.1)?);
     let (mut users, mut items) = (start(ratings.users())?, start(ratings.items())?);
 
-    let (descent, passes) = (Descent::new(options, mean), 2 * options.iterations());
-    let (mut moving, mut still) = ((ratings.users(), &mut users), (ratings.items(), &mut items));
-    for pass in 0..passes {
-        let mut ticker = pace.ticker("factorizing", passes);
-        let (side, own) = &mut moving;
-        for ((index, row), bias) in (0..).zip(side.rows()).zip(&mut own.biases) {
-            let row = row.iter().map(|(other, rating)| (other, steps.of(rating)));
-            *bias = descent.pass(own.factors.row_mut(index), *bias, row, still.1);
-            ticker.tick(pass).await;
+    let descent = Descent::new(options, mean);
+    let mut ticker = pace.ticker("factorizing", options.iterations());
+    for iteration in 0..options.iterations() {
+        for (user, row) in &rows {
+            let bias = &mut users.biases[*user as usize];
+            descent.train(users.factors.row_mut(*user), bias, row, &mut items);
+            ticker.tick(iteration).await;
         }
-        std::mem::swap(&mut moving, &mut still);
     }
     Ok(Factors { steps, mean, users, items, trials: Table::default() })
 }
 
+/// The user's half of training, with the items held still.
 pub(super) fn fold_in(model: &Factors, ratings: &[(u32, f32)], options: &Options) -> Taste {
     let descent = Descent::new(options, model.mean);
     let (mut factors, mut bias) = (vec![f32x8::ZERO; options.factors().div_ceil(8)], 0.0);
-    for _ in 0..options.iterations() {
-        bias = descent.pass(&mut factors, bias, ratings.iter().copied(), &model.items);
+    for &(item, steps) in std::iter::repeat_n(ratings, options.iterations()).flatten() {
+        let error = descent.error(steps, &factors, bias, &model.items, item);
+        for (p, &q) in factors.iter_mut().zip(model.items.factors.row(item)) {
+            *p = descent.factors(*p, q, error);
+        }
+        bias = descent.bias(bias, error);
     }
     Taste { factors, bias }
 }

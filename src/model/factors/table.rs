@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use wide::f32x8;
 
+use crate::ratings::Side;
 use crate::{Result, memory};
 
 /// One row of factors for each user, or for each item.
@@ -18,9 +19,10 @@ impl Table {
         Ok(Self { width, vectors: memory::filled(f32x8::ZERO, rows.saturating_mul(width))? })
     }
 
-    pub fn from_fn(rows: usize, factors: usize, mut value: impl FnMut() -> f32) -> Result<Self> {
-        let mut table = Self::zeros(rows, factors)?;
-        (0..rows as u32).for_each(|row| lanes(table.row_mut(row))[..factors].fill_with(&mut value));
+    /// Rows are drawn in id order, so that they do not depend on when an id was added.
+    pub fn draw(side: &Side, factors: usize, mut value: impl FnMut() -> f32) -> Result<Self> {
+        let mut table = Self::zeros(side.size(), factors)?;
+        side.present().for_each(|row| lanes(table.row_mut(row))[..factors].fill_with(&mut value));
         Ok(table)
     }
 
