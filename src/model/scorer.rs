@@ -85,6 +85,20 @@ impl Scores {
         }
     }
 
+    /// Adds `value` to each item that a neighbor likes.
+    pub fn add_likes(&mut self, data: &Data, neighbor: u32, value: f64) {
+        let (row, like_above) =
+            (data.ratings.users().row(neighbor), data.ratings.scale().like_above);
+        let totals = &mut self.totals[..];
+        for (item, rating) in row.iter() {
+            // Multiplied, since a branch on likes would be a coin toss for the processor.
+            totals[item as usize] += value * f64::from(u8::from(rating > like_above));
+        }
+        if self.explained.and_then(|item| row.get(item)).is_some_and(|rating| rating > like_above) {
+            self.terms.push((Cause::Neighbor(neighbor), value));
+        }
+    }
+
     /// Multiplies each item's score, and so each of its terms, by its factor.
     pub fn multiply(&mut self, factors: &[f32]) {
         self.totals.iter_mut().zip(factors).for_each(|(total, &by)| *total *= f64::from(by));

@@ -10,7 +10,7 @@ mod sorter;
 pub use graph::{Graph, MAX_GRAPH_NEIGHBORS};
 pub(crate) use key::{Key, keep_best};
 
-use sieve::Sieve;
+pub(crate) use sieve::Sieve;
 use sorter::Sorter;
 
 use crate::kernel::Scan;

@@ -8,7 +8,7 @@ use crate::kernel::write_set_bits;
 
 /// Scratch space, reused from scan to scan.
 #[derive(Debug, Default)]
-pub(super) struct Sieve {
+pub(crate) struct Sieve {
     maxima: Vec<Run>,
     hits: Vec<u32>,
     /// The last floor found, since the next is likely to be near it.

@@ -82,15 +82,7 @@ fn add_likes(data: &Data, query: &Query, neighbors: &[Neighbor], scores: &mut Sc
     }));
     let total: f64 = weights.iter().sum();
     for (neighbor, weight) in neighbors.iter().zip(weights) {
-        // Looked up, since a branch on likes would be a coin toss for the processor.
-        let vote = [0.0, weight / total];
-        for (item, rating) in row(neighbor).iter() {
-            scores.add(
-                item,
-                Cause::Neighbor(neighbor.index),
-                vote[usize::from(data.likes(rating))],
-            );
-        }
+        scores.add_likes(data, neighbor.index, weight / total);
     }
 }
 

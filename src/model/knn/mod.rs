@@ -104,11 +104,7 @@ impl Scorer for Knn {
             return Ok(());
         }
         for neighbor in near_user(data, query)?.nearest.iter().take(k).take_while(alike) {
-            let (cause, vote) =
-                (Cause::Neighbor(neighbor.index), [0.0, neighbor.similarity.into()]);
-            for (item, rating) in data.ratings.users().row(neighbor.index).iter() {
-                scores.add(item, cause, vote[usize::from(data.likes(rating))]);
-            }
+            scores.add_likes(data, neighbor.index, neighbor.similarity.into());
         }
         Ok(())
     }

@@ -1,11 +1,10 @@
 //! Who may vote on a prediction.
 
-use crate::model::Neighborhood;
-use crate::neighbors::{Found, Key, Neighbor, keep_best};
-use crate::ratings::Row;
+use std::sync::{Mutex, PoisonError};
 
-/// How many similarities are sampled to guess where a per-item neighborhood ends.
-const SAMPLE: usize = 128;
+use crate::model::Neighborhood;
+use crate::neighbors::{Found, Key, Neighbor, Sieve, keep_best};
+use crate::ratings::Row;
 
 /// What one search found.
 pub(super) struct Nearby {
@@ -14,8 +13,8 @@ pub(super) struct Nearby {
     neighborhood: Neighborhood,
     /// Every row's similarity, by index.
     similarities: Vec<f32>,
-    /// For a per-item neighborhood: a sample of those that are defined, greatest first.
-    quantiles: Vec<f32>,
+    /// Reused from prediction to prediction.
+    scratch: Mutex<(Sieve, Vec<f32>)>,
 }
 
 /// A neighbor with a rating to offer.
@@ -28,63 +27,44 @@ pub(super) struct Voter {
 
 impl Nearby {
     pub fn new(found: &Found, k: usize, neighborhood: Neighborhood) -> Self {
-        let (similarities, mut quantiles) = (found.by_index(), Vec::new());
-        if neighborhood == Neighborhood::PerItem {
-            let sample = similarities.iter().step_by(similarities.len() / SAMPLE + 1);
-            let mut keys =
-                Vec::from_iter(sample.filter(|it| !it.is_nan()).map(|&it| Key::new(it, 0)));
-            keys.sort_unstable();
-            quantiles.extend(keys.iter().map(|key| key.similarity()));
-        }
-        Self { nearest: found.nearest(k), neighborhood, similarities, quantiles }
+        let (nearest, similarities) = (found.nearest(k), found.by_index());
+        Self { nearest, neighborhood, similarities, scratch: Mutex::default() }
     }
 
     /// Those of `raters` who may vote, in the order of their indices. `k` is at most the K that was
     /// searched for, and `places` is the id order of the rows.
     pub fn voters(&self, raters: Row, k: usize, places: &[u32]) -> Vec<Voter> {
-        let key = |index: u32, similarity| Key::new(similarity, places[index as usize]);
-        let (mut voters, last);
-        if self.neighborhood == Neighborhood::PerUser {
-            let Some(kth) = self.nearest.get(k - 1).or(self.nearest.last()) else { return vec![] };
-            voters = self.reaching(raters, kth.similarity);
-            last = key(kth.index, kth.similarity);
-        } else {
-            // If the raters are like everyone else, a little over `k` of them reach this guess.
-            let share = (1.1 * k as f64 + 4.0) / raters.len() as f64;
-            let guess = self.quantiles.get((share * self.quantiles.len() as f64 + 1.0) as usize);
-            voters = guess
-                .map(|&floor| self.reaching(raters, floor))
-                .filter(|voters| voters.len() >= k)
-                .unwrap_or_else(|| self.reaching(raters, f32::NEG_INFINITY));
-            let keys = voters.iter().map(|voter| key(voter.index, voter.similarity));
-            last = keep_best(&mut keys.collect(), k);
-        }
-        keep(&mut voters, |voter| key(voter.index, voter.similarity) <= last);
-        voters
-    }
-
-    fn reaching(&self, raters: Row, floor: f32) -> Vec<Voter> {
-        let similarity = |index: u32| self.similarities[index as usize];
-        let (mut places, mut found) = (vec![0; raters.len()], 0);
-        for (place, &index) in (0u32..).zip(raters.indices) {
-            places[found] = place;
-            found += usize::from(similarity(index) >= floor);
-        }
-        let voter = |&place: &u32| {
-            let index = raters.indices[place as usize];
-            Voter { index, similarity: similarity(index), rating: raters.values[place as usize] }
+        let Some(kth) = self.nearest.get(k - 1).or(self.nearest.last()) else { return Vec::new() };
+        let (sieve, near) = &mut *self.scratch.lock().unwrap_or_else(PoisonError::into_inner);
+        gather(&self.similarities, raters.indices, near);
+        let floor = match self.neighborhood {
+            Neighborhood::PerUser => kth.similarity,
+            Neighborhood::PerItem => sieve.floor(near, k),
         };
-        places[..found].iter().map(voter).collect()
+        let mut voters = Vec::from_iter(sieve.reaching(near, floor).iter().map(|&at| Voter {
+            index: raters.indices[at as usize],
+            similarity: near[at as usize],
+            rating: raters.values[at as usize],
+        }));
+
+        let key = |voter: &Voter| Key::new(voter.similarity, places[voter.index as usize]);
+        let last = match self.neighborhood {
+            Neighborhood::PerUser => Key::new(kth.similarity, places[kth.index as usize]),
+            Neighborhood::PerItem if voters.len() <= k => return voters,
+            Neighborhood::PerItem => keep_best(&mut voters.iter().map(key).collect(), k),
+        };
+        voters.retain(|voter| key(voter) <= last);
+        voters
     }
 }
 
-/// [`Vec::retain`] with no branch, which here would be a coin toss for the processor.
-fn keep(voters: &mut Vec<Voter>, test: impl Fn(Voter) -> bool) {
-    let mut kept = 0;
-    for at in 0..voters.len() {
-        let voter = voters[at];
-        voters[kept] = voter;
-        kept += usize::from(test(voter));
+/// Looks up the similarities of these rows, eight at a time, since wasm engines do not unroll loops.
+fn gather(similarities: &[f32], rows: &[u32], into: &mut Vec<f32>) {
+    let (eights, rest) = rows.as_chunks::<8>();
+    into.resize(rows.len(), 0.0);
+    let (whole, last) = into.as_chunks_mut::<8>();
+    for (into, rows) in whole.iter_mut().zip(eights) {
+        *into = std::array::from_fn(|at| similarities[rows[at] as usize]);
     }
-    voters.truncate(kept);
+    last.iter_mut().zip(rest).for_each(|(into, &row)| *into = similarities[row as usize]);
 }

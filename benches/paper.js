@@ -1,0 +1,49 @@
+// The protocol and the contestants of Zhu, Hurtado, Bobadilla and Ortega (2018).
+
+/** Its Table 6: K, and the least rating that is relevant. `sample` is ours. */
+export const DATASETS = {
+  "ml-100k": { k: 300, relevantFrom: 4 },
+  "ml-1m": { k: 300, relevantFrom: 4 },
+  filmtrust: { k: 300, relevantFrom: 3 },
+  jester: { k: 30, relevantFrom: 3.5, likeAbove: 3, sample: 100 },
+  "amazon-digital-music": { k: 300, relevantFrom: 4 },
+};
+
+export const PROTOCOL = { split: { type: "paper" }, ranking: "held-out-only", fallback: false };
+
+export const knn = (similarity, more) => ({
+  label: similarity,
+  method: "user-knn",
+  similarity,
+  aggregation: "weighted-mean",
+  ...more,
+});
+
+export const SIMILARITIES = [
+  "ejnr",
+  "jnr",
+  "jaccard",
+  "msd",
+  "jmsd",
+  "cjmsd",
+  "cosine",
+  "adjusted-cosine",
+  "centered-cosine",
+  "pearson",
+  "constrained-pearson",
+  "spearman",
+  "spearman-unranked",
+  "singularities",
+  "pip",
+  "nhsm",
+  "genetic",
+];
+
+/** The CF4J of the paper's time did not bin BNMF's predictions. */
+export const MODELS = [
+  { method: "pmf" },
+  { method: "bnmf", binned: false },
+  { method: "m-distance" },
+];
+
+export const fixed = (value) => value?.toFixed(3);

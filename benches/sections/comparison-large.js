@@ -1,0 +1,62 @@
+// The paper's Table 8 and Figures 8 to 11: every method on five datasets. It takes some minutes.
+import { evaluate, loadRatings } from "ejnr";
+import { available, dataPath, ms, ratio, table } from "../harness.js";
+import { DATASETS, fixed, knn, MODELS, PROTOCOL, SIMILARITIES } from "../paper.js";
+
+/** How many test users each similarity is timed on, pair by pair and through posting lists. */
+const TIMED_USERS = 30;
+
+async function accuracy(dataset, ratings, { k, likeAbove, relevantFrom, sample }) {
+  const methods = [...SIMILARITIES.map((name) => knn(name, { k, likeAbove })), ...MODELS, {}];
+  const plan = { ...PROTOCOL, methods, relevantFrom, sample, count: 5 };
+  const { protocol, results } = await evaluate(ratings, plan);
+  const row = ({ label, mae, spread, coverage, precision, recall, ndcg, time }) => ({
+    method: label,
+    MAE: `${fixed(mae)} ± ${fixed(spread.mae)}`,
+    coverage: fixed(coverage),
+    "precision@5": fixed(precision),
+    "recall@5": fixed(recall),
+    "nDCG@5": fixed(ndcg),
+    build: ms(time.build),
+    prediction: ms(time.neighbors + time.prediction),
+  });
+  table(`${dataset}, K ${k}. ${protocol}`, results.map(row));
+}
+
+async function speed(dataset, ratings, { k, likeAbove }) {
+  const timeOf = async (similarity, kernel) => {
+    const methods = [knn(similarity, { k, likeAbove, kernel })];
+    const split = { type: "paper", repeats: 1 };
+    const [{ time }] = (
+      await evaluate(ratings, { ...PROTOCOL, split, methods, sample: TIMED_USERS })
+    ).results;
+    return time.neighbors + time.prediction;
+  };
+  const [bitset, columns] = [await timeOf("ejnr", "bitset"), await timeOf("ejnr", "columns")];
+  const rows = [];
+  for (const similarity of SIMILARITIES) {
+    const [pairwise, posting] = [
+      await timeOf(similarity, "sparse"),
+      await timeOf(similarity, "columns"),
+    ];
+    rows.push({
+      similarity,
+      "pair by pair": ms(pairwise),
+      "of Algorithm 1's": ratio(pairwise / bitset),
+      "posting lists": ms(posting),
+      "of EJNR's": ratio(posting / columns),
+    });
+  }
+  table(
+    `${dataset}: predicting for ${TIMED_USERS} test users. Algorithm 1 takes ${ms(bitset)}`,
+    rows,
+  );
+}
+
+const named = process.argv.slice(2).filter((name) => name in DATASETS);
+for (const dataset of available(named.length > 0 ? named : Object.keys(DATASETS))) {
+  const ratings = await loadRatings(dataPath(dataset));
+  await accuracy(dataset, ratings, DATASETS[dataset]);
+  await speed(dataset, ratings, DATASETS[dataset]);
+  ratings.dispose();
+}
