@@ -85,7 +85,7 @@ impl Recommender {
             let axis = if options.method == Method::ItemKnn { Axis::Items } else { Axis::Users };
             let (matrix, rng) = (ratings.matrix(axis), &mut options.rng());
             options.genetic_weights =
-                Some(genetic::evolve(matrix, rng, &pace.part(0.0, 0.8)).await);
+                Some(genetic::evolve(matrix, options.k(), rng, &pace.part(0.0, 0.8)).await);
             pace = pace.part(0.8, 1.0);
         }
         let data = Data::new(ratings.with_like_above(like_above as f32), options);

@@ -157,3 +157,19 @@ test("the genetic weights are seeded and stored", async () => {
   assert.notDeepEqual(other.settings.geneticWeights, weights);
   assert.deepEqual((await Recommender.load(model.save())).settings.geneticWeights, weights);
 });
+
+test(
+  "evolved weights predict better than ones that favor disagreement",
+  needs("ml-100k"),
+  async () => {
+    const options = {
+      method: "user-knn",
+      similarity: "genetic",
+      aggregation: "deviation-from-mean",
+    };
+    const methods = [options, { ...options, geneticWeights: [-1, -0.5, 0, 0.5, 1] }];
+    const ratings = await loadRatings(dataPath("ml-100k"));
+    const [evolved, contrary] = (await evaluate(ratings, { methods, ranking: "none" })).results;
+    assert.ok(evolved.mae < contrary.mae - 0.03, `${evolved.mae} against ${contrary.mae}`);
+  },
+);

@@ -10,13 +10,15 @@ use crate::ratings::{Matrix, Row, RowBuf};
 use crate::task::Pace;
 
 /// How many rows are predicted, and from how many others.
-const PROBES: usize = 64;
+const PROBES: usize = 192;
 const CANDIDATES: usize = 1000;
 /// A fifth of a probe's ratings is hidden, up to this many.
 const MOST_HIDDEN: usize = 16;
 
 pub(super) struct Fitness {
     probes: Vec<Probe>,
+    /// The model's K, scaled down as the candidates are.
+    k: usize,
 }
 
 /// A row with some of its ratings hidden.
@@ -33,7 +35,7 @@ struct Hidden {
 }
 
 impl Fitness {
-    pub async fn new(matrix: Matrix<'_>, rng: &mut Rng, pace: &Pace) -> Self {
+    pub async fn new(matrix: Matrix<'_>, k: usize, rng: &mut Rng, pace: &Pace) -> Self {
         let mut rows = Vec::from_iter(matrix.rows.present().map(|row| matrix.rows.row(row)));
         rng.shuffle(&mut rows);
         let candidates = rows.iter().take(CANDIDATES).map(|&row| (row, row.mean() as f32));
@@ -47,13 +49,16 @@ impl Fitness {
             probes.push(Probe::new(row, &others, matrix.scale.span(), rng));
             pace.checkpoint("evolving", probes.len(), PROBES).await;
         }
-        Self { probes }
+        Self {
+            probes,
+            k: (k as f64 * candidates.len() as f64 / rows.len() as f64).max(1.0) as usize,
+        }
     }
 
-    /// The summed absolute error when the nearest tenth of the candidates vote.
+    /// The summed absolute error of deviation from the mean.
     pub fn error(&self, weights: Weights) -> f64 {
         let weights = weights.map(|weight| weight as f32);
-        self.probes.iter().map(|probe| f64::from(probe.error(weights))).sum()
+        self.probes.iter().map(|probe| f64::from(probe.error(weights, self.k))).sum()
     }
 }
 
@@ -83,11 +88,11 @@ impl Probe {
         Self { shares, hidden: hidden.iter().map(hide).collect() }
     }
 
-    fn error(&self, weights: [f32; BINS]) -> f32 {
+    fn error(&self, weights: [f32; BINS], k: usize) -> f32 {
         let similarity = |shares: &[f32; BINS]| (0..BINS).map(|d| shares[d] * weights[d]).sum();
         let keys = (0..).zip(&self.shares).map(|(at, shares)| Key::new(similarity(shares), at));
         let mut nearest = Vec::from_iter(keys);
-        keep_best(&mut nearest, self.shares.len() / 10 + 1);
+        keep_best(&mut nearest, k);
         let mut say = vec![0.0; self.shares.len()];
         nearest.iter().for_each(|key| say[key.place() as usize] = key.similarity());
         let error = |hidden: &Hidden| {

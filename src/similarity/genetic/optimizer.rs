@@ -15,13 +15,13 @@ const GENOME_BITS: usize = BINS * WEIGHT_BITS;
 
 const POPULATION: usize = 2 * GENOME_BITS;
 const SURVIVORS: usize = POPULATION / 20;
-const GENERATIONS: usize = 10;
+const GENERATIONS: usize = 8;
 const CROSSOVER: f64 = 0.8;
 const MUTATION: f64 = 0.02;
 
-/// The weights with the least error on a seeded sample of the matrix.
-pub(crate) async fn evolve(matrix: Matrix<'_>, rng: &mut Rng, pace: &Pace) -> Weights {
-    let fitness = Fitness::new(matrix, rng, &pace.part(0.0, 0.1)).await;
+/// The weights with the least error, when `k` neighbors vote, on a seeded sample of the matrix.
+pub(crate) async fn evolve(matrix: Matrix<'_>, k: usize, rng: &mut Rng, pace: &Pace) -> Weights {
+    let fitness = Fitness::new(matrix, k, rng, &pace.part(0.0, 0.1)).await;
     let mut ticker = pace.part(0.1, 1.0).ticker("evolving", GENERATIONS * POPULATION);
     // Best first.
     let mut ranked: Vec<(f64, Genome)> = Vec::new();
