@@ -31,7 +31,7 @@ const checks = {
       clippy(["--all-targets"]),
       cargo(["fmt", "--check", ...fuzz]),
       clippy([...fuzz, "--no-default-features", "--target-dir", "target"]),
-      ...Object.values(builds).map(({ rustflags, cargo = [] }) =>
+      ...[builds.simd, builds.serve].map(({ rustflags, cargo = [] }) =>
         clippy([...wasm, ...cargo], { RUSTFLAGS: rustflags }),
       ),
     ),

@@ -2,7 +2,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "smol-toml";
-import { attempt, fail, output, prependPath, root, run, which } from "./shell.js";
+import { fail, output, prependPath, root, run, which } from "./shell.js";
 
 export const WASM_TARGET = "wasm32-unknown-unknown";
 const CONDA_RUST = "1.96";
@@ -16,9 +16,10 @@ function hasWasmTarget() {
 }
 
 function installWasmTarget() {
-  if (which("rustup") && attempt("rustup", ["target", "add", WASM_TARGET])) return;
+  console.error(`> Rust's ${WASM_TARGET} target`);
+  if (output("rustup", ["target", "add", WASM_TARGET]) !== undefined) return;
   if (which("micromamba")) {
-    console.error(`> Rust ${CONDA_RUST} for WebAssembly, from conda-forge`);
+    console.error(`  rustup could not add it, so Rust ${CONDA_RUST} comes from conda-forge`);
     const packages = [`rust=${CONDA_RUST}`, `rust-std-${WASM_TARGET}=${CONDA_RUST}`];
     const prefix = join(tools, "rust");
     run("micromamba", ["create", "-qy", "-p", prefix, "-c", "conda-forge", ...packages]);

@@ -17,13 +17,13 @@ const QUICK_PROFILE = {
 const folder = (name) => join(root, "dist/wasm", name);
 
 function compile(name, quick) {
-  const { rustflags, profile = "release", cargo = [] } = builds[name];
+  const { rustflags, cargo = [] } = builds[name];
   const target = join(root, "target");
   setUpRust();
-  run("cargo", ["build", "--lib", "--profile", profile, "--target", WASM_TARGET, ...cargo], {
+  run("cargo", ["build", "--lib", "--release", "--target", WASM_TARGET, ...cargo], {
     env: { RUSTFLAGS: rustflags, CARGO_TARGET_DIR: target, ...(quick && QUICK_PROFILE) },
   });
-  const compiled = join(target, WASM_TARGET, profile, "ejnr.wasm");
+  const compiled = join(target, WASM_TARGET, "release/ejnr.wasm");
   // Function names are for the profiler.
   const strip = quick ? [] : ["--remove-name-section", "--remove-producers-section"];
   run("wasm-bindgen", [compiled, "--target", "web", "--out-dir", folder(name), ...strip]);
