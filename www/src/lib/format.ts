@@ -26,5 +26,7 @@ export function duration(ms: number) {
 /** An error's message as a sentence. */
 export function describe(error: unknown) {
   const message = error instanceof Error ? error.message || error.name : String(error);
-  return /[.?!]$/.test(message) ? message : `${message}.`;
+  // A file's name keeps its case.
+  const sentence = message.replace(/^[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase());
+  return /[.?!]$/.test(sentence) ? sentence : `${sentence}.`;
 }

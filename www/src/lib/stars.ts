@@ -1,15 +1,17 @@
+// People rate in stars, whatever the scale of the data.
 import { clamp } from "./math";
 
-export type Scale = [low: number, high: number];
-
-/** Scales with the same top mean the same by each number: a 3 of 0.5–5 is a 3 of 1–5. */
-export function convert(rating: number, [fromLow, fromHigh]: Scale, [low, high]: Scale) {
-  const stretched = low + ((rating - fromLow) / (fromHigh - fromLow)) * (high - low);
-  return clamp(fromHigh === high ? rating : stretched, low, high);
+export interface Scale {
+  low: number;
+  high: number;
+  likeAbove: number;
 }
 
-export const fromStars = (stars: number, scale: Scale) => convert(stars, [1, 5], scale);
+/** Three stars or fewer are never a like, even where a single purchase is one. */
+export function fromStars(stars: number, { low, high, likeAbove }: Scale) {
+  const rating = high === 5 ? stars : low + ((stars - 1) / 4) * (high - low);
+  return clamp(rating, low, stars > 3 ? high : likeAbove);
+}
 
-/** Keeps half stars, which converting to 1–5 would clamp. */
-export const toStars = (rating: number, scale: Scale) =>
-  scale[1] === 5 ? rating : convert(rating, scale, [1, 5]);
+export const toStars = (rating: number, { low, high }: Scale) =>
+  high === 5 ? rating : 1 + (4 * (rating - low)) / (high - low);

@@ -12,6 +12,8 @@ export const audience = choiceSetting("for", {
   user: "In someone’s shoes",
 });
 
+export const inShoes = computed(() => audience.value === "user");
+
 export const strategy = choiceSetting("strategy", {
   average: "Best on average",
   "least-misery": "Nobody hates it",
@@ -41,7 +43,7 @@ async function typicalUser(data: Dataset) {
 
 export const standIn = asyncComputed(() => {
   const [data, asked] = [dataset.value, userSetting.value];
-  if (!data || audience.value !== "user") return undefined;
+  if (!data || !inShoes.value) return undefined;
   return (async (): Promise<StandIn> => {
     const user = asked || (await typicalUser(data));
     const rated = await data.ratings.ratingsOf(user);

@@ -2,6 +2,7 @@ import { batch, effect, signal, untracked } from "@preact/signals";
 import type { Progress, TaskOptions } from "ejnr";
 import type { Ratings } from "ejnr/worker";
 import { describe } from "../lib/format";
+import type { Scale } from "../lib/stars";
 import { engine } from "./engine";
 import { Films } from "./films";
 import { problem } from "./notices";
@@ -12,6 +13,7 @@ import { textSetting } from "./url";
 export interface Dataset extends Source {
   ratings: Ratings;
   films: Films;
+  scale: Scale;
 }
 
 export const dataset = signal<Dataset>();
@@ -24,6 +26,14 @@ let current: AbortController | undefined;
 export function cancelLoading() {
   current?.abort();
   loading.value = undefined;
+}
+
+/** Where likes begin is a model's setting, so this asks the cheapest model for its default. */
+async function scaleOf(ratings: Ratings): Promise<Scale> {
+  const model = await engine.Recommender.fit(ratings, { method: "popular" });
+  await model.dispose();
+  const [low, high] = ratings.summary.scale;
+  return { low, high, likeAbove: model.settings.likeAbove };
 }
 
 /** Replaces the dataset only once the new one has been read in full. */
@@ -41,11 +51,15 @@ async function load(
   onProgress({});
   try {
     const ratings = await read({ signal, onProgress });
-    const films = new Films(...(await Promise.all([ratings.items(), ratings.catalog()])));
+    const [items, catalog, scale] = await Promise.all([
+      ratings.items(),
+      ratings.catalog(),
+      scaleOf(ratings),
+    ]);
     if (signal.aborted) return void ratings.dispose();
     const previous = dataset.peek();
     batch(() => {
-      dataset.value = { ...adopt(ratings), ratings, films };
+      dataset.value = { ...adopt(ratings), ratings, scale, films: new Films(items, catalog) };
       linked.value = dataset.value.id;
       lastOpened.save(dataset.value.id);
     });

@@ -46,6 +46,7 @@ export class Films {
   /** What to call them. */
   readonly noun: "film" | "item";
   readonly #byId: Map<string, Film>;
+  readonly #catalog: Map<string, Item>;
   #haystack?: string[];
 
   constructor(activity: Activity[], catalog: Item[]) {
@@ -53,17 +54,21 @@ export class Films {
     this.all = activity.map((each) => toFilm(each, items.get(each.id)));
     this.all.sort((a, b) => b.ratings - a.ratings);
     this.#byId = new Map(this.all.map((film) => [film.id, film]));
+    this.#catalog = items;
     this.genres = distinct(this.all.flatMap((film) => film.genres));
     this.decades = distinct(this.all.map(decadeOf));
     this.noun = this.decades.length > 0 ? "film" : "item";
   }
 
   has(id: string) {
-    return this.#byId.has(id);
+    return this.#byId.has(id) || this.#catalog.has(id);
   }
 
+  /** An import can name a film that is in the catalog, but that nobody rated. */
   get(id: string) {
-    return this.#byId.get(id) ?? toFilm({ id, ratings: 0, likes: 0, mean: 0 });
+    return (
+      this.#byId.get(id) ?? toFilm({ id, ratings: 0, likes: 0, mean: 0 }, this.#catalog.get(id))
+    );
   }
 
   /** Forgives a typo in each word, accents, and the order of the words. */

@@ -12,6 +12,7 @@ export interface Bench {
 }
 
 export interface Lab extends Bench {
+  data: Dataset;
   /** Aborts when the job ends, whichever way. */
   signal: AbortSignal;
   /** The same ratings on one more thread. */
@@ -91,6 +92,7 @@ export class Job<Row> {
     step(`Reading ${data.title}`, 0, 1);
     for await (const rows of work({
       ...(await open({ build: build.value })),
+      data,
       signal,
       open,
       step,

@@ -3,7 +3,7 @@ import { asyncComputed, computed, effect, signal } from "@preact/signals";
 import type { GroupRecommendation, Method, ModelOptions, Recommendation } from "ejnr";
 import type { Recommender } from "ejnr/worker";
 import { METHODS, SIMILARITIES, usesNeighbors } from "../lib/names";
-import { audience, members, type StandIn, standIn, strategy } from "./audience";
+import { audience, inShoes, members, type StandIn, standIn, strategy } from "./audience";
 import { type Dataset, dataset } from "./dataset";
 import { engine } from "./engine";
 import { type Rated, taste, tasteOf } from "./tastes";
@@ -76,7 +76,7 @@ export class Lineup {
     effect(() => {
       const [data, other] = [dataset.value, standIn.value];
       if (!data || !wanted()) return;
-      if (audience.value !== "user") return this.#fit(data);
+      if (!inShoes.value) return this.#fit(data);
       if (other?.data === data) return this.#fit(data, other);
     });
   }

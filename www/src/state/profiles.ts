@@ -1,5 +1,5 @@
 import { batch, computed, signal } from "@preact/signals";
-import type { Scale } from "../lib/stars";
+
 import { lastAction } from "./notices";
 import { newId, preference, Table } from "./storage";
 
@@ -10,7 +10,7 @@ export interface Profile {
 }
 
 /**
- * A rating, or with no `rating` a dismissal. Datasets number their films differently, so a mark
+ * A rating, or with no `stars` a dismissal. Datasets number their films differently, so a mark
  * keeps the title and year too, and is looked up afresh in whichever dataset is open.
  */
 export interface Mark {
@@ -20,8 +20,7 @@ export interface Mark {
   item?: string;
   title?: string;
   year?: number;
-  rating?: number;
-  scale: Scale;
+  stars?: number;
   at: number;
 }
 

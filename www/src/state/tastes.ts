@@ -1,7 +1,7 @@
 // Profiles as the open dataset sees them: marks turned into its ids and its scale.
 import { asyncComputed, computed } from "@preact/signals";
 import { plural } from "../lib/format";
-import { convert, fromStars } from "../lib/stars";
+import { fromStars } from "../lib/stars";
 import { type Dataset, dataset } from "./dataset";
 import type { Film } from "./films";
 import { lastAction } from "./notices";
@@ -15,6 +15,8 @@ export interface Rated {
 export interface Taste {
   /** The latest first. */
   rated: Rated[];
+  /** The same ratings as they were given, by item. */
+  stars: Map<string, number>;
   dismissed: string[];
   /** How many of the profile's ratings are of films that this dataset lacks. */
   elsewhere: number;
@@ -31,80 +33,66 @@ function keepsItsId(mark: Mark, data: Dataset) {
     : fullTitle === mark.title && year === mark.year;
 }
 
-/** The id of each title already looked up in a dataset, or nothing where it has no such film. */
-const lookedUp = new WeakMap<Dataset, ReadonlyMap<string, string | undefined>>();
+/** The id of each title looked up so far in a dataset, or nothing where it has no such film. */
+interface Matches {
+  data?: Dataset;
+  ids: Map<string, string | undefined>;
+}
+
+let latest: Matches = { ids: new Map() };
 
 const matches = asyncComputed(() => {
   const data = dataset.value;
   if (!data) return undefined;
-  const known = lookedUp.get(data) ?? new Map<string, string | undefined>();
+  const ids = new Map(latest.data === data ? latest.ids : []);
   const strangers = marks.all.filter(
-    (mark) => mark.title !== undefined && !keepsItsId(mark, data) && !known.has(nameOf(mark)),
+    (mark) => mark.title !== undefined && !keepsItsId(mark, data) && !ids.has(nameOf(mark)),
   );
-  if (strangers.length === 0) return known;
+  if (strangers.length === 0) return latest;
   const names = strangers.map(({ title = "", year }) => ({ title, year }));
-  return data.ratings.matchItems(names).then((ids) => {
-    const more = new Map(known);
-    for (const [i, mark] of strangers.entries()) more.set(nameOf(mark), ids[i] ?? undefined);
-    lookedUp.set(data, more);
-    return more;
+  return data.ratings.matchItems(names).then((found) => {
+    for (const [i, mark] of strangers.entries()) ids.set(nameOf(mark), found[i]);
+    latest = { data, ids };
+    return latest;
   });
 });
 
 function itemOf(mark: Mark, data: Dataset) {
   if (keepsItsId(mark, data)) return mark.item;
   // Until `matches` settles, it still holds the previous dataset's ids.
-  return matches.value === lookedUp.get(data) ? matches.value?.get(nameOf(mark)) : undefined;
+  return matches.value?.data === data ? matches.value.ids.get(nameOf(mark)) : undefined;
 }
 
-export function tasteOf(owner: Profile, data: Dataset): Taste {
-  const taste: Taste = { rated: [], dismissed: [], elsewhere: 0 };
+/** Where one film has marks from several datasets, the latest counts. */
+export function tasteOf(owner: Profile, data?: Dataset): Taste {
+  const taste: Taste = { rated: [], stars: new Map(), dismissed: [], elsewhere: 0 };
+  if (!data) return taste;
   const seen = new Set<string>();
   for (const mark of marksOf(owner).sort((a, b) => b.at - a.at)) {
     const item = itemOf(mark, data);
-    if (item === undefined) taste.elsewhere += Number(mark.rating !== undefined);
+    if (item === undefined && mark.stars !== undefined) taste.elsewhere++;
     if (item === undefined || seen.has(item)) continue;
     seen.add(item);
-    if (mark.rating === undefined) taste.dismissed.push(item);
-    else
-      taste.rated.push({
-        item,
-        rating: convert(mark.rating, mark.scale, data.ratings.summary.scale),
-      });
+    if (mark.stars === undefined) taste.dismissed.push(item);
+    else taste.stars.set(item, mark.stars);
   }
+  for (const [item, stars] of taste.stars)
+    taste.rated.push({ item, rating: fromStars(stars, data.scale) });
   return taste;
 }
 
 /** The chosen profile's. */
-export const taste = computed(
-  (): Taste =>
-    dataset.value
-      ? tasteOf(profile.value, dataset.value)
-      : { rated: [], dismissed: [], elsewhere: 0 },
-);
+export const taste = computed(() => tasteOf(profile.value, dataset.value));
 
-export const ratingOf = computed(
-  () => new Map(taste.value.rated.map(({ item, rating }) => [item, rating])),
-);
-
-export function markFilm(data: Dataset, film: Film, rating?: number) {
-  return toMark(profile.value, {
-    dataset: data.id,
-    item: film.id,
-    title: film.fullTitle,
-    year: film.year,
-    rating,
-    scale: data.ratings.summary.scale,
-    at: Date.now(),
-  });
-}
+export const markFilm = (
+  data: Dataset,
+  { id: item, fullTitle: title, year }: Film,
+  stars?: number,
+) => toMark(profile.value, { dataset: data.id, item, title, year, stars, at: Date.now() });
 
 export function rate(data: Dataset, film: Film, stars: number) {
-  const put = [markFilm(data, film, fromStars(stars, data.ratings.summary.scale))];
-  lastAction.value = {
-    text: `${film.title}: ${plural(stars, "star")}.`,
-    undo: marks.write({ put }),
-  };
+  const undo = marks.write({ put: [markFilm(data, film, stars)] });
+  lastAction.value = { text: `${film.title}: ${plural(stars, "star")}.`, undo };
 }
 
 export function dismiss(data: Dataset, film: Film) {

@@ -2,26 +2,27 @@
 import { batch } from "@preact/signals";
 import { download, downloadCsv } from "../lib/download";
 import { describe } from "../lib/format";
-import { fromStars, toStars } from "../lib/stars";
+import { toStars } from "../lib/stars";
 import type { Dataset } from "./dataset";
 import { engine } from "./engine";
 import { lastAction, problem } from "./notices";
 import { addProfile, type Mark, marks, marksOf, type Profile, profile, toMark } from "./profiles";
-import { markFilm, ratingOf } from "./tastes";
+import { markFilm, taste } from "./tastes";
 
 const FORMAT = "ejnr-profile-1";
+/** The stars that stand for a like with no rating. */
+const LIKE = 4;
 
 /** Adds a Letterboxd or IMDb export to the chosen profile. Films this dataset lacks are kept too. */
 export async function importExport(data: Dataset, file: File) {
   const { profile: matched, unmatched, watched } = await engine.importProfile(file, data.ratings);
-  const { scale } = data.ratings.summary;
-  const like = fromStars(4, scale);
-  const seenOnly = watched.filter((item) => !ratingOf.value.has(item));
+  const stars = (rating?: number) => (rating === undefined ? LIKE : toStars(rating, data.scale));
+  const seenOnly = watched.filter((item) => !taste.value.stars.has(item));
   const put = [
     ...seenOnly.map((item) => markFilm(data, data.films.get(item))),
-    ...matched.map(({ item, rating = like }) => markFilm(data, data.films.get(item), rating)),
-    ...unmatched.map(({ title, year, rating = like }) =>
-      toMark(profile.value, { dataset: "", title, year, rating, scale, at: Date.now() }),
+    ...matched.map(({ item, rating }) => markFilm(data, data.films.get(item), stars(rating))),
+    ...unmatched.map(({ title, year, rating }) =>
+      toMark(profile.value, { dataset: "", title, year, stars: stars(rating), at: Date.now() }),
     ),
   ];
   lastAction.value = { text: `Imported ${file.name}.`, undo: marks.write({ put }) };
@@ -36,22 +37,17 @@ export function exportProfile(owner: Profile) {
 
 /** In the columns that Letterboxd's importer reads. */
 export function exportSpreadsheet(owner: Profile) {
-  const rows = marksOf(owner).flatMap(({ title, item, year, rating, scale }) =>
-    rating === undefined
-      ? []
-      : { Title: title ?? item, Year: year, Rating: toStars(rating, scale) },
-  );
+  const rows = marksOf(owner)
+    .filter(({ stars }) => stars !== undefined)
+    .map(({ title, item, year, stars }) => ({ Title: title ?? item, Year: year, Rating: stars }));
   downloadCsv(`${owner.name}.csv`, rows);
 }
 
 function isMark(mark: Partial<Mark> | null) {
-  const { dataset, item = "", title = "", year = 0, rating = 0, at, scale } = mark ?? {};
-  return (
-    [dataset, item, title].every((text) => typeof text === "string") &&
-    Array.isArray(scale) &&
-    [year, rating, at, scale[0], scale[1]].every(Number.isFinite) &&
-    scale[0] < scale[1]
-  );
+  const { dataset, item = "", title = "", year = 0, stars = 0, at } = mark ?? {};
+  const texts = [dataset, item, title].every((text) => typeof text === "string");
+  const dates = Number.isInteger(year) && 0 <= year && year < 1e4 && Number.isFinite(at);
+  return texts && dates && Number.isFinite(stars) && 0 <= stars && stars <= 5;
 }
 
 /** Reads a file from `exportProfile` as a new profile, so that nothing is overwritten. */

@@ -1,4 +1,4 @@
-import { useSignalEffect } from "@preact/signals";
+import { useEffect } from "preact/hooks";
 import { lastAction, problem } from "../state/notices";
 import { view } from "../state/url";
 
@@ -18,7 +18,8 @@ const close = (notice: { value: unknown }) => () => {
 };
 
 export function Notices() {
-  useSignalEffect(() => view.value && close(lastAction));
+  // An undo belongs to the view in which the thing was done.
+  useEffect(() => close(lastAction), [view.value]);
   return (
     <aside class="notices" aria-label="Notices">
       <div role="alert">

@@ -3,7 +3,7 @@ import { plural } from "../lib/format";
 import { toStars } from "../lib/stars";
 import type { Dataset } from "../state/dataset";
 import type { Film } from "../state/films";
-import { forget, rate, ratingOf } from "../state/tastes";
+import { forget, rate, taste } from "../state/tastes";
 
 const Star = () => (
   <svg class="star" viewBox="0 0 20 20" aria-hidden="true">
@@ -13,7 +13,7 @@ const Star = () => (
 
 /** A rating on the dataset's scale, shown in stars. */
 export function StarCount({ data, rating }: { data: Dataset; rating: number }) {
-  const stars = toStars(rating, data.ratings.summary.scale).toFixed(1);
+  const stars = toStars(rating, data.scale).toFixed(1);
   return (
     <span class="star-count">
       {stars}
@@ -32,8 +32,7 @@ function move(event: TargetedKeyboardEvent<HTMLElement>) {
 
 /** Rates a film for the chosen profile. Pressing its present rating removes it. */
 export function Stars({ data, film }: { data: Dataset; film: Film }) {
-  const rating = ratingOf.value.get(film.id);
-  const given = rating === undefined ? 0 : toStars(rating, data.ratings.summary.scale);
+  const given = taste.value.stars.get(film.id) ?? 0;
   const press = (stars: number) =>
     stars === given
       ? forget(data, [film.id], `Removed your rating of ${film.title}.`)

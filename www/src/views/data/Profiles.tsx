@@ -20,10 +20,7 @@ export function Profiles() {
             <div>
               <span class="title">{owner.name}</span>
               <p class="note">
-                {plural(
-                  marksOf(owner).filter((mark) => mark.rating !== undefined).length,
-                  "rating",
-                )}
+                {plural(marksOf(owner).filter((mark) => mark.stars !== undefined).length, "rating")}
               </p>
             </div>
             <div class="actions">

@@ -66,7 +66,7 @@ function HeldOut({
   if (!rows) return <Waiting label="Predicting" />;
   if (rows.length === 0) return <p class="note">Too few ratings to hide any. Try someone else.</p>;
 
-  const stars = (rating: number) => toStars(rating, data.ratings.summary.scale);
+  const stars = (rating: number) => toStars(rating, data.scale);
   const miss = (always?: number) =>
     mean(rows.map(({ rating, guess }) => Math.abs(stars(rating) - stars(always ?? guess)))).toFixed(
       2,

@@ -24,7 +24,7 @@ function reasonFor({ item, scoreParts, source }: Explanation, { data, model, sta
 }
 
 function groupReasons({ data, list, group = [] }: Picks) {
-  const stars = (rating: number) => toStars(rating, data.ratings.summary.scale).toFixed(1);
+  const stars = (rating: number) => toStars(rating, data.scale).toFixed(1);
   return list.map(({ item, members = [] }) => {
     const guesses = members.map(({ rating }, i) => `${stars(rating)} for ${group[i]}`);
     return [item, listed(guesses)] as const;

@@ -84,7 +84,8 @@ const contestants = (k?: number): Trial[] => [
   ),
   knn("spearman", { k, similarity: "spearman-unranked" }),
   { label: "PMF", method: "pmf" },
-  { label: "BNMF", method: "bnmf" },
+  // Rounded to whole stars, as by default, most of its predictions would tie.
+  { label: "BNMF", method: "bnmf", binned: false },
 ];
 
 export const figure3 = (): Experiment => ({

@@ -55,13 +55,17 @@ function scattered(n: number) {
 
 async function entrants(lab: Lab): Promise<Record<Entry, () => Promise<Search>>> {
   const { users, items, offsets, indices, values } = await lab.ratings.toArrays();
-  const { likeAbove } = (await lab.engine.Recommender.fit(lab.ratings, { method: "popular" }))
-    .settings;
   lab.signal.throwIfAborted();
   const worker = new Worker(new URL("./plain-ejnr.ts", import.meta.url), { type: "module" });
   lab.signal.addEventListener("abort", () => worker.terminate());
   const plain = wrap<PlainEjnr>(worker);
-  const matrix = { items: items.length, offsets, indices, values, likeAbove };
+  const matrix = {
+    items: items.length,
+    offsets,
+    indices,
+    values,
+    likeAbove: lab.data.scale.likeAbove,
+  };
   await plain.load(transfer(matrix, [offsets.buffer, indices.buffer, values.buffer]));
 
   const inJavaScript = async (kind: "bitsets" | "postings"): Promise<Search> => {

@@ -37,7 +37,8 @@ const CANDIDATES = [
   ejnr,
   { ...model("blend"), label: "EJNR blend" },
   ...baselines,
-  ...(["popular", "bias", "m-distance", "pmf", "bnmf"] as const).map(model),
+  ...(["popular", "bias", "m-distance", "pmf"] as const).map(model),
+  { ...model("bnmf"), binned: false },
 ];
 
 export async function* raceMethods(lab: Lab, sample: number): AsyncIterable<MethodResult[]> {

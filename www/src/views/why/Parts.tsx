@@ -5,7 +5,7 @@ import { Bar } from "../../ui/Table";
 import type { Case } from "./Why";
 
 const NAMES: Record<Part["kind"], (parts: number) => string> = {
-  mean: () => "Everyone’s average",
+  mean: () => "Starting point",
   "user-bias": () => "How generously you rate",
   "item-bias": () => "How it is rated in general",
   popularity: () => "Its popularity",
@@ -17,7 +17,7 @@ const NAMES: Record<Part["kind"], (parts: number) => string> = {
 };
 
 export function Parts({ picks, explanation }: Case) {
-  const [low, high] = picks.data.ratings.summary.scale;
+  const { low, high } = picks.data.scale;
   return (
     <section>
       <h2>What adds up to it</h2>
@@ -27,10 +27,10 @@ export function Parts({ picks, explanation }: Case) {
       </p>
       <Ledger name="Score" parts={explanation.scoreParts} total={explanation.score} digits={3} />
       <p>
-        The <strong>predicted rating</strong>, from {short(low)} to {short(high)}, is a second sum.
-        It starts from the average and is nudged up or down. This one is{" "}
-        {percent(explanation.reliability)} reliable: the higher that figure, the smaller the misses
-        tend to be.
+        The <strong>predicted rating</strong> is a second sum, on the data’s scale of {short(low)}{" "}
+        to {short(high)}. Most methods start it from everyone’s average and nudge it up or down. The
+        evidence makes this one {percent(explanation.reliability)} reliable: the higher that figure,
+        the smaller the misses tend to be.
       </p>
       <Ledger
         name="Predicted rating"
@@ -54,7 +54,7 @@ function Ledger({ name, parts, total, digits }: LedgerProps) {
     const values = parts.filter((part) => part.kind === kind).map((part) => part.value);
     return values.length > 0 ? { kind, label: label(values.length), value: sum(values) } : [];
   });
-  // The average is where the sum starts, and its bar would dwarf the rest.
+  // The starting point’s bar would dwarf the rest.
   const moves = lines.filter(({ kind }) => kind !== "mean");
   const largest = Math.max(...moves.map(({ value }) => Math.abs(value)));
   return (

@@ -1,6 +1,7 @@
 import type { Explanation } from "ejnr";
 import type { Dataset } from "../../state/dataset";
 import { explained, mainLineup, type Picks } from "../../state/lineups";
+import { profile } from "../../state/profiles";
 import { hrefOf } from "../../state/url";
 import { Select } from "../../ui/controls";
 import { useAnswer } from "../../ui/hooks";
@@ -50,6 +51,10 @@ export function Why({ data }: { data: Dataset }) {
           )}
           {!picks?.standIn && <ProfileSwitch />}
         </div>
+        {picks?.standIn && <p class="note">Here “you” are user {picks.standIn.user}.</p>}
+        {picks?.group && (
+          <p class="note">This is a pick for the group, as it looks to “{profile.value.name}”.</p>
+        )}
       </header>
       {error ? (
         <Failure error={error}>Choose another method under {back}.</Failure>
