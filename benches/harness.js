@@ -1,5 +1,5 @@
 // What the sections share: tables, data, Python peers and a Chromium page.
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { launch } from "../scripts/lib/browsers.js";
 import { dataFolder } from "../scripts/lib/data.js";
@@ -43,6 +43,10 @@ export function available(paths = REAL) {
   if (missing.length > 0) console.log(`\nSkipped, as not in ${dataFolder}: ${missing.join(", ")}.`);
   return paths.filter((path) => !missing.includes(path));
 }
+
+/** ML-1M's ratings.dat. Some copies have had their timestamps zeroed, which would flatter a parser. */
+export const paddedRatings = () =>
+  readFileSync(join(dataFolder, "ml-1m/ratings.dat"), "latin1").replace(/::0$/gm, "::978300760");
 
 /** Writes a file for a peer or a page to read, and returns its path. */
 export function scratchFile(name, content) {

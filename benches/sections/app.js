@@ -1,9 +1,19 @@
 // The app on ML-1M in Chromium, timed in the page from the input event to the frame after the change.
+import { readFileSync } from "node:fs";
+import { zipSync } from "fflate";
 import { launch } from "../../scripts/lib/browsers.js";
 import { buildSite } from "../../scripts/lib/site.js";
 import { App, localSite, named, PICKS } from "../../tests/support/app.js";
 import { serve } from "../../tests/support/server.js";
-import { available, ms, quantile, table, zipOf } from "../harness.js";
+import {
+  available,
+  dataPath,
+  ms,
+  paddedRatings,
+  quantile,
+  scratchFile,
+  table,
+} from "../harness.js";
 
 const DROPS = 5;
 const RATINGS = 40;
@@ -120,11 +130,17 @@ async function measure(browser, url, zip) {
   ]);
 }
 
+function paddedZip() {
+  const movies = readFileSync(dataPath("ml-1m/movies.dat"));
+  const files = { "ratings.dat": Buffer.from(paddedRatings()), "movies.dat": movies };
+  return scratchFile("ml-1m.zip", zipSync({ "ml-1m": files }));
+}
+
 if (available(["ml-1m"]).length > 0) {
   await buildSite("local");
   const [server, browser] = await Promise.all([serve({ "/": localSite }), launch("chromium")]);
   try {
-    await measure(browser, server.url, await zipOf("ml-1m"));
+    await measure(browser, server.url, paddedZip());
   } finally {
     await browser.close();
     server.close();

@@ -2,13 +2,12 @@
 import { readFileSync } from "node:fs";
 import { loadRatings, Recommender } from "ejnr";
 import Papa from "papaparse";
-import { available, dataPath, megabytes, ms, ratio, table, time, zipOf } from "../harness.js";
+import { available, megabytes, ms, paddedRatings, ratio, table, time, zipOf } from "../harness.js";
 
 const FILE = "ml-1m/ratings.dat";
 
 if (available([FILE]).length > 0) {
-  // Some copies of the file have had their timestamps zeroed, which would flatter a parser.
-  const text = readFileSync(dataPath(FILE), "latin1").replace(/::0$/gm, "::978300760");
+  const text = paddedRatings();
   const bytes = Buffer.from(text);
   const ratings = await loadRatings(bytes);
   const model = await Recommender.fit(ratings);

@@ -49,15 +49,9 @@ export function Segments<T extends string>({ label, of }: { label: string; of: C
   return (
     <fieldset class="segments" aria-label={label}>
       {optionsOf(of).map(([value, name]) => (
-        <label key={value}>
-          <input
-            type="radio"
-            name={group}
-            checked={of.value === value}
-            onChange={() => setTo(of)(value)}
-          />
+        <Radio key={value} name={group} of={of} value={value}>
           {name}
-        </label>
+        </Radio>
       ))}
     </fieldset>
   );
@@ -118,6 +112,28 @@ export function FilePicker({ class: look, onFiles, children, ...input }: FilePro
           currentTarget.value = "";
         }}
       />
+    </label>
+  );
+}
+
+interface RadioProps<T> {
+  /** Shared by the rows to choose among. */
+  name: string;
+  of: Setting<T>;
+  value: T;
+  children: ComponentChildren;
+}
+
+export function Radio<T>({ name, of, value, children }: RadioProps<T>) {
+  return (
+    <label class="choose">
+      <input
+        type="radio"
+        name={name}
+        checked={of.value === value}
+        onChange={() => setTo(of)(value)}
+      />
+      {children}
     </label>
   );
 }

@@ -1,5 +1,5 @@
 import type { SimilarityBin } from "ejnr";
-import { listed, percent } from "../../lib/format";
+import { fixed, listed } from "../../lib/format";
 import { sum } from "../../lib/math";
 import type { Dataset } from "../../state/dataset";
 import { ChoiceField, NumberField } from "../../ui/controls";
@@ -111,7 +111,10 @@ export function Idea({ data }: { data: Dataset }) {
                 {listed(
                   results
                     .filter(({ k }) => k === TABLE_2.k.at(-1))
-                    .map(({ label, coverage = 0 }) => `${label} predicted ${percent(coverage)}`),
+                    .map(
+                      ({ label, coverage = 0 }) =>
+                        `${label} predicted ${fixed(100 * coverage, 1)}%`,
+                    ),
                 )}
                 .
               </p>

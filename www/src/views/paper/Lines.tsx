@@ -44,12 +44,12 @@ export function Lines({ points, x, y, zero }: Props) {
       <Chart
         label={`${y} against ${x}. The numbers follow.`}
         inputs={[JSON.stringify(points)]}
-        draw={(Plot) => ({
+        draw={(Plot, width) => ({
           height: 280,
           marginTop: 30,
           marginBottom: 40,
           marginLeft: 48,
-          x: { label: x, labelArrow: false, ticks: 7, inset: 6 },
+          x: { label: x, labelArrow: false, ticks: Math.min(8, width / 70), inset: 6 },
           y: { label: y, labelArrow: false, ticks: 5, tickSize: 0, grid: true, nice: true, zero },
           marks: names.toReversed().map((name) =>
             Plot.lineY(of(name), {

@@ -53,7 +53,7 @@ export function Frontier({
   );
   const color = (point: Point) => (point.ours ? "var(--like)" : "var(--muted)");
   const times = [...fast, ...pairwise].map((point) => point.x);
-  const domain = [Math.min(...times) / 2.5, Math.max(...times) * 1.2];
+  const domain = [Math.min(...times) / 4, Math.max(...times) * 1.2];
   const ticks = [1, 10, 100, 1e3, 1e4, 1e5, 1e6].filter((ms) => domain[0] <= ms && ms <= domain[1]);
   const position = { x: "x", y: "y", title: "name" };
   return (

@@ -74,16 +74,17 @@ export function MethodRace({ data }: { data: Dataset }) {
               { name: "nDCG@10", class: "number", cell: (row) => row.ndcg?.toFixed(3) },
               { name: "MAE", class: "number", cell: (row) => row.mae?.toFixed(3) },
               { name: "Fitting", class: "number", cell: (row) => duration(row.fitMs) },
-              time("Neighbors, by pairs", "pairwise"),
-              time("Neighbors, by lists", "lists"),
+              time("Pair by pair", "pairwise"),
+              time("Posting lists", "lists"),
               time("Whole answer", "answer"),
             ]}
           />
           <p class="caption">
-            The last three times are for one person. All is measured on the same{" "}
-            {count(rows[0].users)} people; pair by pair is timed on at most {PAIRWISE_SAMPLE}.
-            nDCG@10 is 1 when ten picks from the whole catalog are all hidden likes. MAE is how far
-            a predicted rating misses on average.
+            The last three columns are for one person: finding their neighbors, in both ways, and
+            all the work up to their picks. All is measured on the same {count(rows[0].users)}{" "}
+            people; pair by pair is timed on at most {PAIRWISE_SAMPLE}. nDCG@10 is 1 when ten picks
+            from the whole catalog are all hidden likes. MAE is how far a predicted rating misses on
+            average.
           </p>
         </>
       )}

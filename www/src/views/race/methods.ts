@@ -62,6 +62,8 @@ export async function* raceMethods(lab: Lab, sample: number): AsyncIterable<Meth
     };
   };
 
+  // The browser optimizes wasm only once it has run a while, which must not count against the first.
+  await measure(ejnr, sample);
   for (const [done, candidate] of CANDIDATES.entries()) {
     const { label: name = "", similarity } = candidate;
     lab.step(`Timing ${name}`, done, CANDIDATES.length);

@@ -1,6 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { listed } from "../../lib/format";
 import type { Rated } from "../../state/tastes";
+import { Radio } from "../../ui/controls";
 import { useAnswer } from "../../ui/hooks";
 import { StarCount } from "../../ui/Stars";
 import { Failure, Waiting } from "../../ui/Status";
@@ -58,17 +59,9 @@ export function Influence({ picks, explanation: { item, scoreParts } }: Case) {
           {
             name: "Without",
             cell: (row) => (
-              <label class="choose">
-                <input
-                  type="radio"
-                  name="without"
-                  checked={row.index === chosen.value}
-                  onChange={() => {
-                    chosen.value = row.index;
-                  }}
-                />
+              <Radio name="without" of={chosen} value={row.index}>
                 <Title film={data.films.get(row.left.item)} />
-              </label>
+              </Radio>
             ),
           },
           {

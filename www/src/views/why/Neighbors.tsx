@@ -4,6 +4,7 @@ import { fixed, plural, signed } from "../../lib/format";
 import { SIMILARITIES } from "../../lib/names";
 import { hrefOf } from "../../state/url";
 import { Agreement, type BitColumn } from "../../ui/Agreement";
+import { Radio } from "../../ui/controls";
 import { useAnswer } from "../../ui/hooks";
 import { StarCount } from "../../ui/Stars";
 import { Failure, Waiting } from "../../ui/Status";
@@ -39,17 +40,9 @@ export function Neighbors({ picks, explanation }: Case) {
             {
               name: "Neighbor",
               cell: (vote) => (
-                <label class="choose">
-                  <input
-                    type="radio"
-                    name="neighbor"
-                    checked={vote === chosen.value}
-                    onChange={() => {
-                      chosen.value = vote;
-                    }}
-                  />
-                  User {vote.id}
-                </label>
+                <Radio name="neighbor" of={chosen} value={vote}>
+                  User&nbsp;{vote.id}
+                </Radio>
               ),
             },
             {
