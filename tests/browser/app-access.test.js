@@ -93,7 +93,8 @@ test("axe finds nothing in any view, and none overflows a phone", async (t) => {
 });
 
 test("stars take one tab stop, and arrow keys choose among them", async (t) => {
-  const app = await visit(t);
+  const app = await visit(t, { hash: "#/for-you?data=generated" });
+  await app.sees(/These ratings and titles are generated/);
   await (await app.control("Show others")).focus();
   await app.picksAfter(async () => {
     for (const key of ["Tab", "Tab", "ArrowRight", "ArrowRight", "ArrowRight", "Enter"]) {
