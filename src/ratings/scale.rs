@@ -95,7 +95,7 @@ impl Scale {
         } else {
             self.like_above.midpoint(self.high).ceil()
         };
-        typical.min(self.high)
+        typical.clamp(self.low, self.high)
     }
 
     /// The distance from the lowest rating to the highest.

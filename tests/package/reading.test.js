@@ -4,6 +4,7 @@ import { test } from "node:test";
 import { loadRatings } from "ejnr";
 import { dataPath, needs, zipOf } from "../support/data.js";
 import { file, input, read, refuses, spelled } from "../support/files.js";
+import { fit } from "../support/models.js";
 import { random } from "../support/rows.js";
 
 const SAMPLES = {
@@ -212,4 +213,9 @@ for (const [name, [ratings, users, items, scale, duplicates, film]] of Object.en
 test("reads a fold when the whole is not beside it", needs("ml-100k/u1.base"), async () => {
   const ratings = await loadRatings(["ml-100k/u1.base", "ml-100k/u.item"].map(dataPath));
   assert.equal(ratings.summary.ratings, 80_000);
+});
+
+test("a like with no rating stays on the scale, wherever the threshold is", async () => {
+  const model = await fit("a:x=4 b:x=2 b:y=3", { likeAbove: -100 });
+  assert.deepEqual(model.recommend([{ item: "x" }]), model.recommend([{ item: "x", rating: 1 }]));
 });
