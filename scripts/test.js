@@ -25,7 +25,7 @@ const wasm = ["--target", WASM_TARGET];
 const checks = {
   lint: () =>
     all(
-      node("node_modules/@biomejs/biome/bin/biome", "ci", "--error-on-warnings"),
+      node("node_modules/@biomejs/biome/bin/biome", "check", "--error-on-warnings"),
       node("node_modules/typescript/bin/tsc", "--project", "www"),
       cargo(["fmt", "--check"]),
       clippy(["--all-targets"]),
