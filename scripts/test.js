@@ -8,32 +8,38 @@ import { attempt, fail, root } from "./lib/shell.js";
 import { buildSite } from "./lib/site.js";
 import { builds } from "./lib/wasm.js";
 
+/** @type {(args: string[], env?: Record<string, string>) => boolean} */
 const cargo = (args, env) => attempt("cargo", args, { env, stdio: "inherit" });
+/** @param {string[]} args */
 const node = (...args) => attempt("node", args, { stdio: "inherit" });
+/** @param {boolean[]} results */
 const all = (...results) => results.every(Boolean);
 
+/** @type {(folder: string, ...flags: string[]) => boolean} */
 function nodeTests(folder, ...flags) {
   const files = readdirSync(join(root, "tests", folder)).filter((f) => f.endsWith(".test.js"));
   const paths = files.map((file) => join("tests", folder, file));
   return node("--test", "--test-reporter=spec", ...flags, ...paths);
 }
 
+/** @type {(args: string[], env?: Record<string, string>) => boolean} */
 const clippy = (args, env) => cargo(["clippy", "--quiet", ...args, "--", "-D", "warnings"], env);
 const fuzz = ["--manifest-path", "fuzz/Cargo.toml"];
 const wasm = ["--target", WASM_TARGET];
 
+/** @type {Record<string, () => boolean | Promise<boolean>>} */
 const checks = {
   lint: () =>
     all(
       node("node_modules/@biomejs/biome/bin/biome", "check", "--error-on-warnings"),
       node("node_modules/typescript/bin/tsc", "--project", "www"),
+      node("node_modules/typescript/bin/tsc", "--project", "scripts"),
       cargo(["fmt", "--check"]),
       clippy(["--all-targets"]),
       cargo(["fmt", "--check", ...fuzz]),
       clippy([...fuzz, "--no-default-features", "--target-dir", "target"]),
-      ...[builds.simd, builds.serve].map(({ rustflags, cargo = [] }) =>
-        clippy([...wasm, ...cargo], { RUSTFLAGS: rustflags }),
-      ),
+      clippy([...wasm, "--all-targets"], { RUSTFLAGS: builds.simd.rustflags }),
+      clippy([...wasm, "--no-default-features"], { RUSTFLAGS: builds.serve.rustflags }),
     ),
   native: () => all(cargo(["test", "--quiet"]), cargo(["package", "--quiet", "--allow-dirty"])),
   wasm: () =>

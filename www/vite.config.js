@@ -7,13 +7,14 @@ import { localDatasets } from "../scripts/lib/data.js";
 export default defineConfig(async ({ mode }) => {
   const found = await localDatasets({ redistributableOnly: mode === "production" });
   // The first is the one that opens, so a local site starts as a hosted one does.
-  found.sort((a, b) => b.redistributable - a.redistributable);
+  found.sort((a, b) => Number(b.redistributable) - Number(a.redistributable));
   const datasets = found.map(({ zip, ...dataset }) => {
     const source = readFileSync(zip);
     const hash = createHash("sha256").update(source).digest("hex").slice(0, 8);
     return { ...dataset, source, fileName: `data/${dataset.name}-${hash}.zip` };
   });
 
+  /** @type {import("vite").Plugin} */
   const emitDatasets = {
     name: "datasets",
     generateBundle() {
@@ -60,7 +61,7 @@ export default defineConfig(async ({ mode }) => {
     },
     // The content security policy takes no script, font or wasm from a data: URL.
     build: { assetsInlineLimit: 0 },
-    worker: { format: "es" },
+    worker: { format: /** @type {const} */ ("es") },
     plugins: [emitDatasets, inlineIcon, offline],
   };
 });

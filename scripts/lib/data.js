@@ -8,7 +8,10 @@ import { fail, root } from "./shell.js";
 import { step } from "./step.js";
 
 const { EJNR_DATA, EJNR_SOURCES } = process.env;
-const sources = JSON.parse(readFileSync(resolve(root, EJNR_SOURCES || "scripts/sources.json")));
+/** @type {import("./download.js").Sources} */
+const sources = JSON.parse(
+  readFileSync(resolve(root, EJNR_SOURCES || "scripts/sources.json"), "utf8"),
+);
 
 export const dataFolder = resolve(root, EJNR_DATA || ".cache/data");
 
@@ -18,14 +21,20 @@ export async function setUpData() {
   else if (!existsSync(dataFolder)) fail(`EJNR_DATA names ${dataFolder}, which does not exist`);
 }
 
-/** The paths of the files directly inside a dataset's folder. */
+/**
+ * The paths of the files directly inside a dataset's folder.
+ * @param {string} name
+ */
 export function filesOf(name) {
   const names = readdirSync(join(dataFolder, name)).filter((file) => !file.startsWith("."));
   const paths = names.sort().map((file) => join(dataFolder, name, file));
   return paths.filter((path) => statSync(path).isFile());
 }
 
-/** The path of a dataset as a zip, laid out as GroupLens's are. */
+/**
+ * The path of a dataset as a zip, laid out as GroupLens's are.
+ * @param {string} name
+ */
 export async function zipOf(name) {
   const folder = join(dataFolder, name);
   if (existsSync(`${folder}.zip`)) return `${folder}.zip`;
@@ -39,10 +48,7 @@ export async function zipOf(name) {
   return zip;
 }
 
-/**
- * The datasets on this machine, in the order of the sources list. It never downloads.
- * @returns {Promise<{ name: string, title: string, redistributable: boolean, zip: string }[]>}
- */
+/** The datasets on this machine, in the order of the sources list. It never downloads. */
 export async function localDatasets({ redistributableOnly = false } = {}) {
   const present = (existsSync(dataFolder) ? readdirSync(dataFolder) : [])
     .filter((entry) => !entry.startsWith("."))

@@ -7,20 +7,32 @@ import { basename, join } from "node:path";
 import { unzipSync } from "fflate";
 import { attempt, which } from "./shell.js";
 
+/**
+ * @typedef {{ requirement: string, sha256: string, files: string[] }} Wheel
+ * @typedef {{ url: string, sha256: string, wheel?: Wheel }} Origin
+ * @typedef {{ name: string, title: string, redistributable?: boolean }} Dataset
+ * @typedef {{ timeoutSeconds: number, datasets: (Dataset | (Dataset & Origin))[] }} Sources
+ * @typedef {Promise<import("fflate").Unzipped>} Files
+ */
+
+/** @type {(bytes: Uint8Array, sha256: string) => Uint8Array} */
 function verified(bytes, sha256) {
   const actual = createHash("sha256").update(bytes).digest("hex");
   if (actual !== sha256) throw new Error(`its checksum is ${actual}, not ${sha256}`);
   return bytes;
 }
 
-/** Gives up on silence, not on slowness: each chunk restarts the clock. */
+/**
+ * Gives up on silence, not on slowness: each chunk restarts the clock.
+ * @type {(dataset: Dataset & Origin, timeoutSeconds: number) => Files}
+ */
 async function download({ name, url, sha256 }, timeoutSeconds) {
   const controller = new AbortController();
   const silence = new Error(`no answer for ${timeoutSeconds} s`);
   const timer = setTimeout(() => controller.abort(silence), timeoutSeconds * 1000);
   try {
     const response = await fetch(url, { signal: controller.signal });
-    if (!response.ok) throw new Error(`HTTP ${response.status}`);
+    if (!response.ok || !response.body) throw new Error(`HTTP ${response.status}`);
     const chunks = [];
     let [received, reported] = [0, 0];
     for await (const chunk of response.body) {
@@ -37,6 +49,7 @@ async function download({ name, url, sha256 }, timeoutSeconds) {
   }
 }
 
+/** @param {Wheel} wheel */
 async function extractFromWheel({ requirement, sha256, files }) {
   const python = which("python3", "python");
   if (!python) throw new Error("Python is missing: get it from https://www.python.org");
@@ -53,7 +66,10 @@ async function extractFromWheel({ requirement, sha256, files }) {
   }
 }
 
-/** Fills `folder` whole or not at all. */
+/**
+ * Fills `folder` whole or not at all.
+ * @type {(folder: string, origin: string, getFiles: () => Files) => Promise<void>}
+ */
 async function fill(folder, origin, getFiles) {
   console.error(`> ${basename(folder)}, from ${origin}`);
   try {
@@ -64,22 +80,30 @@ async function fill(folder, origin, getFiles) {
     await rm(folder, { recursive: true, force: true });
     await rename(partial, folder);
   } catch (error) {
-    console.error(`  ${origin} is unavailable: ${error.cause?.message || error.message}`);
+    // All that fetch says itself is that it failed.
+    const { cause, message } = /** @type {Error & { cause?: Error }} */ (error);
+    console.error(`  ${origin} is unavailable: ${cause?.message || message}`);
   }
 }
 
-/** Fetches what `cache` lacks. A dataset that cannot be had is reported and left out. */
+/**
+ * Fetches what `cache` lacks. A dataset that cannot be had is reported and left out.
+ * @type {(sources: Sources, cache: string) => Promise<void>}
+ */
 export async function fetchDatasets({ datasets, timeoutSeconds }, cache) {
   await mkdir(cache, { recursive: true });
-  const has = ({ name }, file = "") => existsSync(join(cache, name, file));
-  // A copy from a wheel lacks the standard folds, so the original is still worth another try.
-  const isStandIn = (set) => set.wheel && has(set, basename(set.wheel.files[0]));
-  const wanted = datasets.filter((set) => set.url && (!has(set) || isStandIn(set)));
+  /** @param {string[]} path */
+  const has = (...path) => existsSync(join(cache, ...path));
+  const wanted = datasets
+    .filter((set) => "url" in set)
+    // A copy from a wheel lacks the standard folds, so the original is still worth another try.
+    .filter(({ name, wheel }) => !has(name) || (wheel && has(name, basename(wheel.files[0]))));
 
   await Promise.all(
     wanted.map((set) => fill(join(cache, set.name), set.url, () => download(set, timeoutSeconds))),
   );
-  for (const { name, wheel } of wanted.filter((set) => set.wheel && !has(set))) {
+  for (const { name, wheel } of wanted) {
+    if (!wheel || has(name)) continue;
     await fill(join(cache, name), wheel.requirement, () => extractFromWheel(wheel));
   }
 }

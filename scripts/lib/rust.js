@@ -8,6 +8,7 @@ export const WASM_TARGET = "wasm32-unknown-unknown";
 const CONDA_RUST = "1.96";
 const tools = join(root, ".tools");
 
+/** @type {(path: string) => Record<string, unknown>} */
 export const readToml = (path) => parse(readFileSync(join(root, path), "utf8"));
 
 function hasWasmTarget() {
@@ -36,7 +37,10 @@ export function setUpRust() {
   prependPath(join(tools, "bin"));
   if (!hasWasmTarget()) installWasmTarget();
 
-  const { version } = readToml("Cargo.lock").package.find(({ name }) => name === "wasm-bindgen");
+  const locked = /** @type {{ name: string, version: string }[]} */ (
+    readToml("Cargo.lock").package
+  );
+  const version = locked.find(({ name }) => name === "wasm-bindgen")?.version;
   if (output("wasm-bindgen", ["--version"])?.split(" ")[1] === version) return;
   console.error(`> wasm-bindgen ${version}`);
   // A debug build compiles minutes sooner, and costs a second or two at each use.

@@ -11,8 +11,10 @@ import {
 import { join, resolve } from "node:path";
 import { root } from "./shell.js";
 
+/** @type {(paths: string[], settings: unknown) => string} */
 function digest(paths, settings) {
   const hash = createHash("sha256").update(JSON.stringify(settings));
+  /** @param {string} path */
   const add = (path) => {
     if (!existsSync(path)) return;
     if (statSync(path).isFile()) hash.update(path).update(readFileSync(path));
@@ -22,7 +24,12 @@ function digest(paths, settings) {
   return hash.digest("hex");
 }
 
-/** Does `work`, unless its inputs, outputs and settings are just as its last success left them. */
+/**
+ * Does `work`, unless its inputs, outputs and settings are just as its last success left them.
+ * @param {string} name
+ * @param {{ inputs: string[], outputs: string[], settings?: unknown }} state
+ * @param {() => unknown} work
+ */
 export async function step(name, { inputs, outputs, settings = null }, work) {
   const stamps = join(root, ".cache/steps");
   const stamp = join(stamps, name.replaceAll(/\W+/g, "-"));

@@ -5,7 +5,9 @@ import { readToml, setUpRust, WASM_TARGET } from "./rust.js";
 import { root, run } from "./shell.js";
 import { step } from "./step.js";
 
-export const { builds } = readToml("wasm-pack.toml");
+/** @typedef {{ rustflags: string, cargo?: string[] }} Build */
+
+export const builds = /** @type {Record<string, Build>} */ (readToml("wasm-pack.toml").builds);
 
 /** Still optimized, so that tests run at speed, but an edit rebuilds in seconds. */
 const QUICK_PROFILE = {
@@ -14,8 +16,10 @@ const QUICK_PROFILE = {
   CARGO_PROFILE_RELEASE_CODEGEN_UNITS: "64",
 };
 
+/** @param {string} name */
 const folder = (name) => join(root, "dist/wasm", name);
 
+/** @type {(name: string, quick: boolean) => void} */
 function compile(name, quick) {
   const { rustflags, cargo = [] } = builds[name];
   const target = join(root, "target");
@@ -29,7 +33,11 @@ function compile(name, quick) {
   run("wasm-bindgen", [compiled, "--target", "web", "--out-dir", folder(name), ...strip]);
 }
 
-/** Makes the named builds. The first stands in for those left out, so that every import resolves. */
+/**
+ * Makes the named builds. The first stands in for those left out, so that every import resolves.
+ * @param {string[]} names
+ * @param {{ quick: boolean }} options
+ */
 export async function buildWasm(names, { quick }) {
   const inputs = ["src", "Cargo.toml", "Cargo.lock", "wasm-pack.toml", "scripts/lib/wasm.js"];
   for (const name of names) {
