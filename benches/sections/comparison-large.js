@@ -1,6 +1,6 @@
 // The paper's Table 8 and Figures 8 to 11: every method on five datasets. It takes some minutes.
 import { evaluate, loadRatings } from "ejnr";
-import { available, dataPath, ms, ratio, table } from "../harness.js";
+import { available, dataPath, ms, quantile, ratio, table } from "../harness.js";
 import { DATASETS, fixed, knn, MODELS, PROTOCOL, SIMILARITIES } from "../paper.js";
 
 /** How many test users each similarity is timed on, pair by pair and through posting lists. */
@@ -24,29 +24,29 @@ async function accuracy(dataset, ratings, { k, likeAbove, relevantFrom, sample }
 }
 
 async function speed(dataset, ratings, { k, likeAbove }) {
+  // Its accuracy aside, the genetic similarity takes the same time under any weights.
+  const settings = { k, likeAbove, geneticWeights: [1, 0.5, 0, -0.5, -1] };
+  const plan = { ...PROTOCOL, split: { type: "paper", repeats: 1 }, sample: TIMED_USERS };
   const timeOf = async (similarity, kernel) => {
-    const methods = [knn(similarity, { k, likeAbove, kernel })];
-    const split = { type: "paper", repeats: 1 };
-    const [{ time }] = (
-      await evaluate(ratings, { ...PROTOCOL, split, methods, sample: TIMED_USERS })
-    ).results;
-    return time.neighbors + time.prediction;
+    const methods = Array(3).fill(knn(similarity, { ...settings, kernel }));
+    const { results } = await evaluate(ratings, { ...plan, methods });
+    return quantile(
+      results.map(({ time }) => time.neighbors + time.prediction),
+      0.5,
+    );
   };
-  const [bitset, columns] = [await timeOf("ejnr", "bitset"), await timeOf("ejnr", "columns")];
-  const rows = [];
-  for (const similarity of SIMILARITIES) {
-    const [pairwise, posting] = [
-      await timeOf(similarity, "sparse"),
-      await timeOf(similarity, "columns"),
-    ];
-    rows.push({
-      similarity,
-      "pair by pair": ms(pairwise),
-      "of Algorithm 1's": ratio(pairwise / bitset),
-      "posting lists": ms(posting),
-      "of EJNR's": ratio(posting / columns),
-    });
+  const bitset = await timeOf("ejnr", "bitset");
+  const times = {};
+  for (const name of SIMILARITIES) {
+    times[name] = [await timeOf(name, "sparse"), await timeOf(name, "columns")];
   }
+  const rows = Object.entries(times).map(([similarity, [pairwise, posting]]) => ({
+    similarity,
+    "pair by pair": ms(pairwise),
+    "of Algorithm 1's": ratio(pairwise / bitset),
+    "posting lists": ms(posting),
+    "of EJNR's": ratio(posting / times.ejnr[1]),
+  }));
   table(
     `${dataset}: predicting for ${TIMED_USERS} test users. Algorithm 1 takes ${ms(bitset)}`,
     rows,

@@ -7,7 +7,7 @@ use super::fold::{Case, Fold};
 use super::judge::{Guess, Judge};
 use super::tally::Sheet;
 use super::{Candidate, Plan, Ranking, list};
-use crate::model::{Method, Options, Query, RankBy};
+use crate::model::{Aggregation, Method, Options, Query, RankBy};
 use crate::ratings::{Axis, RowBuf};
 use crate::task::Pace;
 use crate::{Recommender, Result, memory};
@@ -21,7 +21,7 @@ pub(super) async fn run(
     fold: &Fold,
     pace: &Pace,
 ) -> Result<Sheet> {
-    let Options { method, like_above, .. } = candidate.options;
+    let Options { method, like_above, aggregation, .. } = candidate.options;
     let (sweep, scale) = (candidate.sweep(), fold.train.scale());
     let like_above = like_above.map_or(scale.like_above, |above| above as f32);
     let recode = |rating| match rating {
@@ -35,7 +35,12 @@ pub(super) async fn run(
 
     let started = pace.worked_ms();
     let model = Recommender::fit_paced(train, options, &pace.part(0.0, fitted)).await?;
-    let build = pace.worked_ms() - started;
+    let mut build = pace.worked_ms() - started;
+    // Left until first needed, the biases would be learned on the predictions' clock.
+    model.data.biases();
+    if plan.fallback || aggregation == Aggregation::Residual {
+        build = pace.worked_ms() - started;
+    }
     let mut trial =
         Trial::new(Judge { plan, train: &fold.train }, candidate, &model, pace.part(fitted, 1.0))?;
     trial.sheet.time.build = build;

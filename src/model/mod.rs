@@ -8,6 +8,7 @@ mod factors;
 mod knn;
 mod m_distance;
 mod means;
+mod nearby;
 mod options;
 mod query;
 mod rank;

@@ -19,8 +19,9 @@ pub use published::DEFAULT_MIN_SUPPORT;
 pub(crate) use published::Published;
 use rating::Ballot;
 
+use super::nearby::{Nearby, Voter};
 use super::scorer::{Cause, Scorer, Scores, Source, Sum};
-use super::{Data, Query};
+use super::{Data, Neighborhood, Query};
 use crate::Result;
 use crate::neighbors::Neighbor;
 use crate::ratings::Axis;
@@ -33,14 +34,29 @@ pub(crate) struct Blend {
 
 /// What is worked out once for each person.
 struct Person {
-    /// Those who are at all alike, nearest first.
-    neighbors: Vec<Neighbor>,
+    nearby: Nearby,
     noise: f64,
 }
 
 impl Person {
-    fn voters(&self, data: &Data, query: &Query) -> &[Neighbor] {
-        &self.neighbors[..query.k(data).min(self.neighbors.len())]
+    /// Those of the K nearest who are at all alike, nearest first.
+    fn neighbors(&self, data: &Data, query: &Query) -> &[Neighbor] {
+        let alike = self.nearby.nearest.partition_point(|neighbor| neighbor.similarity > 0.0);
+        &self.nearby.nearest[..query.k(data).min(alike)]
+    }
+
+    /// How they rated an item.
+    fn ballots(&self, data: &Data, query: &Query, item: u32) -> Vec<Ballot> {
+        let (neighbors, biases) = (self.neighbors(data, query), data.biases());
+        let Some(nearest) = neighbors.first() else { return Vec::new() };
+        let ballot = |Voter { index, similarity, rating }| Ballot {
+            cause: Cause::Neighbor(index),
+            weight: f64::from(similarity / nearest.similarity).powi(2),
+            surprise: biases.surprise(rating, biases.of_user(index), item),
+        };
+        let (raters, ids) = (data.ratings.items().row(item), data.ratings.users().ids());
+        let voters = self.nearby.voters(raters, neighbors.len(), &ids.order().places);
+        voters.into_iter().map(ballot).collect()
     }
 }
 
@@ -63,9 +79,8 @@ impl Blend {
     fn person<'a>(&self, data: &Data, query: &'a Query) -> Result<&'a Person> {
         query.memo(|| {
             let found = data.search(Axis::Users)?.find(query.row(), query.user);
-            let mut neighbors = found.nearest(data.options.k());
-            neighbors.retain(|neighbor| neighbor.similarity > 0.0);
-            Ok(Person { neighbors, noise: self.learned().noise.of_person(data, query) })
+            let nearby = Nearby::new(&found, data.options.k(), Neighborhood::PerUser);
+            Ok(Person { nearby, noise: self.learned().noise.of_person(data, query) })
         })
     }
 }
@@ -86,20 +101,6 @@ fn add_likes(data: &Data, query: &Query, neighbors: &[Neighbor], scores: &mut Sc
     }
 }
 
-/// How the neighbors rated an item.
-fn ballots(data: &Data, neighbors: &[Neighbor], item: u32) -> Vec<Ballot> {
-    let biases = data.biases();
-    let ballot = |&Neighbor { index, similarity }: &Neighbor| {
-        let rating = data.ratings.users().row(index).get(item)?;
-        Some(Ballot {
-            cause: Cause::Neighbor(index),
-            weight: f64::from(similarity / neighbors[0].similarity).powi(2),
-            surprise: biases.surprise(rating, biases.of_user(index), item),
-        })
-    };
-    neighbors.iter().filter_map(ballot).collect()
-}
-
 impl Scorer for Blend {
     fn source(&self) -> Source {
         Source::Neighbors
@@ -110,7 +111,7 @@ impl Scorer for Blend {
     }
 
     fn score(&self, data: &Data, query: &Query, scores: &mut Scores) -> Result<()> {
-        add_likes(data, query, self.person(data, query)?.voters(data, query), scores);
+        add_likes(data, query, self.person(data, query)?.neighbors(data, query), scores);
         self.items.score(data, query, scores);
         scores.multiply(self.items.damping());
         Ok(())
@@ -118,7 +119,7 @@ impl Scorer for Blend {
 
     fn predict(&self, data: &Data, query: &Query, item: u32, sum: &mut Sum) -> Result<Option<f64>> {
         let person = self.person(data, query)?;
-        let people = ballots(data, person.voters(data, query), item);
+        let people = person.ballots(data, query, item);
         let items = self.items.ballots(data, query, item);
         let noise = person.noise * self.learned().noise.of_item(item);
         Ok(rating::predict(data, query, item, [&people, &items], noise, sum))

@@ -1,6 +1,5 @@
 //! `user-knn` and `item-knn`: one prediction rule, with the axes swapped.
 
-mod nearby;
 mod vote;
 
 use std::borrow::Cow;
@@ -8,10 +7,10 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use nearby::Nearby;
 pub(super) use vote::{Vote, count};
 
 use super::means::Means;
+use super::nearby::Nearby;
 use super::scorer::{Cause, Scorer, Scores, Source, Sum};
 use super::{Data, Query};
 use crate::Result;

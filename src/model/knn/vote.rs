@@ -1,8 +1,8 @@
 //! How votes become a rating.
 
 use super::Knn;
-use super::nearby::Voter;
 use crate::model::bias::add_biases;
+use crate::model::nearby::Voter;
 use crate::model::scorer::{Cause, Sum};
 use crate::model::{Aggregation, Data, Query};
 use crate::ratings::Axis;
@@ -34,21 +34,13 @@ impl Knn {
         if voters.iter().all(|voter| voter.similarity == 0.0) {
             return None;
         }
-        let cause = [Cause::Neighbor, Cause::Item][self.axis as usize];
-        let votes = |expected: &dyn Fn(u32) -> f64| {
-            Vec::from_iter(voters.iter().map(|voter| Vote {
-                cause: cause(voter.index),
-                weight: voter.similarity.into(),
-                value: f64::from(voter.rating) - expected(voter.index),
-            }))
-        };
         let means = || self.means.of(data.ratings.matrix(self.axis).rows);
         let votes = match (aggregation, self.axis) {
-            (Aggregation::Mean | Aggregation::WeightedMean, _) => votes(&|_| 0.0),
+            (Aggregation::Mean | Aggregation::WeightedMean, _) => self.votes(&voters, |_| 0.0),
             (Aggregation::DeviationFromMean, Axis::Users) => {
                 rating.add(Cause::Mean, query.row().mean());
                 let means = means();
-                votes(&|user| means[user as usize])
+                self.votes(&voters, |user| means[user as usize])
             }
             // SmartCat centers on the user's mean even when items vote.
             (Aggregation::DeviationFromMean, Axis::Items)
@@ -56,24 +48,41 @@ impl Knn {
             {
                 let mean = query.row().mean();
                 rating.add(Cause::Mean, mean);
-                votes(&|_| mean)
+                self.votes(&voters, |_| mean)
             }
             (Aggregation::DeviationFromMean, Axis::Items) => {
                 let means = means();
                 rating.add(Cause::Mean, means[item as usize]);
-                votes(&|own| means[own as usize])
+                self.votes(&voters, |own| means[own as usize])
             }
             (Aggregation::Residual, axis) => {
                 add_biases(data, query, Some(item), rating);
                 let (biases, own) = (data.biases(), query.bias(data));
                 let of_item = biases.of_item(item);
                 match axis {
-                    Axis::Users => votes(&|user| biases.mean + biases.of_user(user) + of_item),
-                    Axis::Items => votes(&|item| biases.mean + own + biases.of_item(item)),
+                    Axis::Users => {
+                        self.votes(&voters, |user| biases.mean + biases.of_user(user) + of_item)
+                    }
+                    Axis::Items => {
+                        self.votes(&voters, |item| biases.mean + own + biases.of_item(item))
+                    }
                 }
             }
         };
         Some(count(&votes, aggregation == Aggregation::Residual, data, rating))
+    }
+
+    fn votes(&self, voters: &[Voter], expected: impl Fn(u32) -> f64) -> Vec<Vote> {
+        let vote = |&Voter { index, similarity, rating }| Vote {
+            cause: if self.axis == Axis::Users {
+                Cause::Neighbor(index)
+            } else {
+                Cause::Item(index)
+            },
+            weight: similarity.into(),
+            value: f64::from(rating) - expected(index),
+        };
+        voters.iter().map(vote).collect()
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use crate::model::Neighborhood;
+use super::Neighborhood;
 use crate::neighbors::{Found, Key, Neighbor, Sieve, keep_best};
 use crate::ratings::Row;
 
@@ -36,7 +36,7 @@ impl Nearby {
     pub fn voters(&self, raters: Row, k: usize, places: &[u32]) -> Vec<Voter> {
         let Some(kth) = self.nearest.get(k - 1).or(self.nearest.last()) else { return Vec::new() };
         let (sieve, near) = &mut *self.scratch.lock().unwrap_or_else(PoisonError::into_inner);
-        gather(&self.similarities, raters.indices, near);
+        gather(&self.similarities, raters, near);
         let floor = match self.neighborhood {
             Neighborhood::PerUser => kth.similarity,
             Neighborhood::PerItem => sieve.floor(near, k),
@@ -53,18 +53,30 @@ impl Nearby {
             Neighborhood::PerItem if voters.len() <= k => return voters,
             Neighborhood::PerItem => keep_best(&mut voters.iter().map(key).collect(), k),
         };
-        voters.retain(|voter| key(voter) <= last);
+        // Few lie past the last, but where they lie is a coin toss: so no branch, and no `retain`.
+        let mut kept = 0;
+        for at in 0..voters.len() {
+            voters[kept] = voters[at];
+            kept += usize::from(key(&voters[at]) <= last);
+        }
+        voters.truncate(kept);
         voters
     }
 }
 
-/// Looks up the similarities of these rows, eight at a time, since wasm engines do not unroll loops.
-fn gather(similarities: &[f32], rows: &[u32], into: &mut Vec<f32>) {
-    let (eights, rest) = rows.as_chunks::<8>();
-    into.resize(rows.len(), 0.0);
-    let (whole, last) = into.as_chunks_mut::<8>();
-    for (into, rows) in whole.iter_mut().zip(eights) {
-        *into = std::array::from_fn(|at| similarities[rows[at] as usize]);
+/// Looks up the raters' similarities, sixteen at a time, since wasm engines do not unroll loops.
+fn gather(similarities: &[f32], raters: Row, into: &mut Vec<f32>) {
+    let similarity = |row: u32| similarities[row as usize];
+    let (runs, rest) = raters.indices.as_chunks::<16>();
+    into.resize(raters.len(), 0.0);
+    let (whole, last) = into.as_chunks_mut::<16>();
+    for ((into, run), ratings) in whole.iter_mut().zip(runs).zip(raters.values.as_chunks::<16>().0)
+    {
+        for at in 0..16 {
+            into[at] = similarity(run[at]);
+        }
+        // Some of these ratings are wanted next, and wasm has no other way to prefetch them.
+        std::hint::black_box(ratings[0]);
     }
-    last.iter_mut().zip(rest).for_each(|(into, &row)| *into = similarities[row as usize]);
+    last.iter_mut().zip(rest).for_each(|(into, &row)| *into = similarity(row));
 }
