@@ -1,4 +1,5 @@
-// The paper's Table 8 and Figures 8 to 11: every method on five datasets. It takes some minutes.
+// The paper's Table 8 and Figures 8 to 11: every method on five datasets. Jester takes the longest;
+// name datasets after the script to run only those.
 import { evaluate, loadRatings } from "ejnr";
 import { available, dataPath, ms, quantile, ratio, table } from "../harness.js";
 import { DATASETS, fixed, knn, MODELS, PROTOCOL, SIMILARITIES } from "../paper.js";
@@ -23,19 +24,19 @@ async function accuracy(dataset, ratings, { k, likeAbove, relevantFrom, sample }
   table(`${dataset}, K ${k}. ${protocol}`, results.map(row));
 }
 
-async function speed(dataset, ratings, { k, likeAbove }) {
+async function speed(dataset, ratings, { k, likeAbove, densityThreshold }) {
   // Its accuracy aside, the genetic similarity takes the same time under any weights.
   const settings = { k, likeAbove, geneticWeights: [1, 0.5, 0, -0.5, -1] };
   const plan = { ...PROTOCOL, split: { type: "paper", repeats: 1 }, sample: TIMED_USERS };
-  const timeOf = async (similarity, kernel) => {
-    const methods = Array(3).fill(knn(similarity, { ...settings, kernel }));
+  const timeOf = async (similarity, kernel, more) => {
+    const methods = Array(3).fill(knn(similarity, { ...settings, kernel, ...more }));
     const { results } = await evaluate(ratings, { ...plan, methods });
     return quantile(
       results.map(({ time }) => time.neighbors + time.prediction),
       0.5,
     );
   };
-  const bitset = await timeOf("ejnr", "bitset");
+  const bitset = await timeOf("ejnr", "bitset", { densityThreshold });
   const times = {};
   for (const name of SIMILARITIES) {
     times[name] = [await timeOf(name, "sparse"), await timeOf(name, "columns")];
