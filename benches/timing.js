@@ -6,10 +6,11 @@ export function quantile(values, share) {
 }
 
 /**
- * The median time of `work` in milliseconds, over up to `runs` runs after one to warm up.
+ * The median time of `work` in milliseconds, over up to `runs` runs after one to warm up. Quick work
+ * gets many runs, so that the few before the compiler has optimized it do not decide the figure.
  * Repeating stops once `budget` ms are spent, so slow work is run once and that run counts.
  */
-export async function time(work, { runs = 5, budget = 1500 } = {}) {
+export async function time(work, { runs = 25, budget = 1000 } = {}) {
   const times = [];
   const deadline = performance.now() + budget;
   do {

@@ -7,7 +7,7 @@ import sys
 from time import perf_counter
 
 
-def time(work, runs=5, budget=1500):
+def time(work, runs=25, budget=1000):
     """The median time of `work` in milliseconds."""
     times = []
     while not times or (len(times) <= runs and sum(times) < budget):

@@ -1,7 +1,7 @@
 //! Algorithm 1 of the paper: bitsets for each row, ANDed and counted pair by pair.
 //! A pair with a row at or below the density threshold is merged as sorted lists instead.
 
-use bytemuck::{cast, cast_slice, cast_slice_mut};
+use bytemuck::{Pod, cast, cast_slice, cast_slice_mut};
 use wide::{u8x16, u32x4};
 
 use super::{Ratio, Scan, check_size, set_bit};
@@ -17,6 +17,40 @@ pub(crate) enum Popcount {
     Vectors,
 }
 
+impl Popcount {
+    fn planes(self) -> usize {
+        match self {
+            Self::Words => 3,
+            Self::Vectors => 2,
+        }
+    }
+
+    /// Which 32-bit word of a row's bitsets holds a column's bit in a plane.
+    #[inline(always)]
+    fn word_of(self, column: u32, plane: usize) -> usize {
+        let word = column as usize / 32;
+        match self {
+            Self::Words => (word / 2 * 3 + plane) * 2 + word % 2,
+            Self::Vectors => (word / 4 * 2 + plane) * 4 + word % 4,
+        }
+    }
+
+    /// A word is gathered in registers, since ORing into memory would wait for the last store.
+    #[inline(always)]
+    fn encode(self, row: Row, like_above: f32, words: &mut [u32]) {
+        let (mut last, mut rated, mut liked) = (0, 0, 0);
+        for (column, value) in row.iter() {
+            let same_word =
+                u32::from(std::mem::replace(&mut last, column / 32) == column / 32).wrapping_neg();
+            rated = rated & same_word | 1 << (column % 32);
+            liked = liked & same_word | u32::from(value > like_above) << (column % 32);
+            for (plane, bits) in (0..self.planes()).zip([rated, liked, rated & !liked]) {
+                words[self.word_of(column, plane)] = bits;
+            }
+        }
+    }
+}
+
 #[derive(Debug)]
 pub(crate) struct Bitsets {
     popcount: Popcount,
@@ -24,7 +58,7 @@ pub(crate) struct Bitsets {
     width: usize,
     /// The longest row that gets no bitset.
     sparse_up_to: usize,
-    /// Each row's planes, end to end. Empty for a sparse row.
+    /// Each row's planes, interleaved so that one pass reads them all. Empty for a sparse row.
     rows: Vec<Vec<u32x4>>,
     sizes: Vec<f32>,
 }
@@ -42,7 +76,7 @@ impl Bitsets {
             sizes: matrix.rows.rows().map(|row| row.len() as f32).collect(),
         };
         let dense = matrix.rows.rows().filter(|row| row.len() > bitsets.sparse_up_to).count();
-        check_size(dense, bitsets.planes() * bitsets.width)?;
+        check_size(dense, popcount.planes() * bitsets.width)?;
         for row in matrix.rows.rows() {
             let mut planes = memory::with_capacity(bitsets.vectors_for(row))?;
             bitsets.encode(row, matrix.scale.like_above, &mut planes);
@@ -51,36 +85,16 @@ impl Bitsets {
         Ok(bitsets)
     }
 
-    fn planes(&self) -> usize {
-        match self.popcount {
-            Popcount::Words => 3,
-            Popcount::Vectors => 2,
-        }
-    }
-
     fn vectors_for(&self, row: Row) -> usize {
-        if row.len() > self.sparse_up_to { self.planes() * self.width } else { 0 }
+        if row.len() > self.sparse_up_to { self.popcount.planes() * self.width } else { 0 }
     }
 
     fn encode(&self, row: Row, like_above: f32, planes: &mut Vec<u32x4>) {
         planes.resize(self.vectors_for(row), u32x4::ZERO);
-        let words: &mut [u32] = cast_slice_mut(planes);
-        if words.is_empty() {
-            return;
-        }
-        let (rated, rest) = words.split_at_mut(4 * self.width);
-        let (liked, disliked) = rest.split_at_mut(4 * self.width);
-        // A word is gathered in registers: ORing into memory would wait for the last store.
-        let (mut word, mut rated_bits, mut liked_bits) = (0, 0, 0);
-        for (column, value) in row.iter() {
-            let same_word = u32::from(column as usize / 32 == word).wrapping_neg();
-            word = column as usize / 32;
-            rated_bits = rated_bits & same_word | 1 << (column % 32);
-            liked_bits = liked_bits & same_word | u32::from(value > like_above) << (column % 32);
-            (rated[word], liked[word]) = (rated_bits, liked_bits);
-        }
-        for (disliked, (rated, liked)) in disliked.iter_mut().zip(rated.iter().zip(&*liked)) {
-            *disliked = rated & !liked;
+        match (self.popcount, cast_slice_mut(planes)) {
+            (_, []) => {}
+            (Popcount::Words, words) => Popcount::Words.encode(row, like_above, words),
+            (Popcount::Vectors, words) => Popcount::Vectors.encode(row, like_above, words),
         }
     }
 
@@ -98,8 +112,12 @@ impl Bitsets {
         } else {
             let likes = row.get(column).map(|value| value > like_above);
             let bits = [likes.is_some(), likes == Some(true), likes == Some(false)];
-            for (plane, bit) in planes.chunks_exact_mut(self.width).zip(bits) {
-                set_bit(plane, column as usize, bit);
+            for (plane, bit) in (0..self.popcount.planes()).zip(bits) {
+                set_bit(
+                    &mut planes,
+                    32 * self.popcount.word_of(column, plane) + column as usize % 32,
+                    bit,
+                );
             }
         }
         (self.rows[at], self.sizes[at]) = (planes, row.len() as f32);
@@ -111,54 +129,63 @@ impl Bitsets {
         let like_above = matrix.scale.like_above;
         let mut own = Vec::new();
         self.encode(query, like_above, &mut own);
-        let others = (0..).zip(self.rows.iter().zip(&self.sizes));
-        for (score, (other, (planes, size))) in scan.dense(limit).iter_mut().zip(others) {
-            *score = if own.is_empty() || planes.is_empty() {
-                ratio.of_rows(query, matrix.rows.row(other), like_above)
-            } else {
-                let (agree, common) = match self.popcount {
-                    Popcount::Words => count_words(cast_slice(&own), cast_slice(planes)),
-                    Popcount::Vectors => count_vectors(&own, planes),
-                };
-                ratio.of_counts(agree, common, query.len() as f32 + size)
-            };
+        let scores = scan.dense(limit);
+        let size = query.len() as f32;
+        match self.popcount {
+            Popcount::Words => self.compare(&own, count_words, ratio, size, scores),
+            Popcount::Vectors => self.compare(&own, count_vectors, ratio, size, scores),
+        }
+        for (other, (score, planes)) in (0..).zip(scores.iter_mut().zip(&self.rows)) {
+            if own.is_empty() || planes.is_empty() {
+                *score = ratio.of_rows(query, matrix.rows.row(other), like_above);
+            }
+        }
+    }
+
+    /// Scores the pairs in which both rows have bitsets.
+    #[inline(never)]
+    fn compare<T: Pod>(
+        &self,
+        own: &[u32x4],
+        count: impl Fn(&[T], &[T]) -> (u32, u32),
+        ratio: Ratio,
+        size: f32,
+        scores: &mut [f32],
+    ) {
+        let own = cast_slice(own);
+        for (score, (planes, other_size)) in
+            scores.iter_mut().zip(self.rows.iter().zip(&self.sizes))
+        {
+            let (agree, common) = count(own, cast_slice(planes));
+            *score = ratio.of_counts(agree, common, size + other_size);
         }
     }
 }
 
-/// `(agree, common)` from three planes.
-#[inline]
-fn count_words(a: &[[u64; 2]], b: &[[u64; 2]]) -> (u32, u32) {
-    // The liked and disliked planes lie end to end, and both count as agreement.
-    let rated = a.len() / 3;
-    (shared_bits(&a[rated..], &b[rated..]), shared_bits(&a[..rated], &b[..rated]))
-}
-
-/// Inlined, its sums would no longer stay in registers.
-#[inline(never)]
-fn shared_bits(a: &[[u64; 2]], b: &[[u64; 2]]) -> u32 {
-    let mut sums = [0u64; 2];
+/// `(agree, common)` from three planes. V8 runs this slower unrolled, or a plane at a time.
+#[inline(always)]
+fn count_words(a: &[[u64; 3]], b: &[[u64; 3]]) -> (u32, u32) {
+    let (mut agree, mut common) = (0, 0);
     for (a, b) in a.iter().zip(b) {
-        sums[0] += u64::from((a[0] & b[0]).count_ones());
-        sums[1] += u64::from((a[1] & b[1]).count_ones());
+        let shared = |plane: usize| u64::from((a[plane] & b[plane]).count_ones());
+        common += shared(0);
+        agree += shared(1) + shared(2);
     }
-    (sums[0] + sums[1]) as u32
+    (agree as u32, common as u32)
 }
 
 /// `(agree, common)` from two planes: a common column agrees where the liked bits are equal.
-#[inline]
-fn count_vectors(a: &[u32x4], b: &[u32x4]) -> (u32, u32) {
+#[inline(always)]
+fn count_vectors(a: &[[u32x4; 2]], b: &[[u32x4; 2]]) -> (u32, u32) {
     /// A byte gains at most 8 from each vector.
     const BEFORE_OVERFLOW: usize = 255 / 8;
-    let width = a.len() / 2;
-    let ((rated_a, liked_a), (rated_b, liked_b)) = (a.split_at(width), b.split_at(width));
     let (mut disagree, mut common) = (0, 0);
-    for start in (0..width).step_by(BEFORE_OVERFLOW) {
+    for (a, b) in a.chunks(BEFORE_OVERFLOW).zip(b.chunks(BEFORE_OVERFLOW)) {
         let (mut disagree_bytes, mut common_bytes) = (u8x16::ZERO, u8x16::ZERO);
-        for at in start..width.min(start + BEFORE_OVERFLOW) {
-            let both = rated_a[at] & rated_b[at];
+        for (&[rated_a, liked_a], &[rated_b, liked_b]) in a.iter().zip(b) {
+            let both = rated_a & rated_b;
             common_bytes += ones_per_byte(both);
-            disagree_bytes += ones_per_byte(both & (liked_a[at] ^ liked_b[at]));
+            disagree_bytes += ones_per_byte(both & (liked_a ^ liked_b));
         }
         disagree += sum_bytes(disagree_bytes);
         common += sum_bytes(common_bytes);

@@ -21,6 +21,10 @@ const SCORE_LISTED: f64 = 20.0;
 const COUNT_PAIR: f64 = 6.0 / 128.0;
 /// For each rating: setting its bits, once in its row and once in its query.
 const ENCODE: f64 = 8.0;
+/// For each row of a graph that scores pairs once, and for each of its neighbors: keeping the row's
+/// candidates, which later rows add to and which are out of the cache by the time they are sorted.
+const KEEP_LIST: f64 = 3_500.0;
+const KEEP_NEIGHBOR: f64 = 35.0;
 
 /// Whether a query that walks this many list entries should list the rows that it touches.
 pub(super) fn listing_is_cheaper(entries: f64, rows: usize) -> bool {
@@ -47,4 +51,16 @@ pub(crate) fn pairs_are_cheaper(matrix: Matrix) -> bool {
     // Both ways score each pair once.
     let by_pairs = ratings * ENCODE + rows * rows / 2.0 * columns * COUNT_PAIR;
     by_pairs < ratings * (FIND_BITSETS + rows / 2.0 * ADD_BITSETS)
+}
+
+/// Whether a graph of `k` neighbors a row gains from scoring each pair once, which halves its scans.
+pub(crate) fn once_is_cheaper(matrix: Matrix, k: usize) -> bool {
+    let rows = matrix.rows.size() as f64;
+    let (mut entries, mut counting) = (0.0, 0.0);
+    for raters in matrix.columns.rows().map(|column| column.len() as f64) {
+        entries += raters * raters / rows;
+        counting += raters / rows * (raters * WALK_LIST).min(rows * ADD_BITSETS);
+    }
+    let scan = counting + (entries * SCORE_LISTED).min(rows * SCORE_ALL);
+    scan / 2.0 > KEEP_LIST + KEEP_NEIGHBOR * k as f64
 }

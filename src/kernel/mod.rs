@@ -15,7 +15,7 @@ use wide::u32x4;
 
 pub(crate) use bitset::{Bitsets, Popcount};
 pub(crate) use columns::{Columns, Counters};
-pub(crate) use cost::pairs_are_cheaper;
+pub(crate) use cost::{once_is_cheaper, pairs_are_cheaper};
 pub use overlap::Overlap;
 pub(crate) use overlap::Ratio;
 pub(crate) use scan::{Scan, write_set_bits};

@@ -20,13 +20,8 @@ impl Scan {
     /// Lists only these positions, for a query that touches few rows.
     pub fn sparse(&mut self, positions: &[u32], score: impl FnMut(u32) -> f32) {
         positions.clone_into(&mut self.positions);
-        self.score_listed(score);
-    }
-
-    #[inline(always)]
-    pub(super) fn score_listed(&mut self, score: impl FnMut(u32) -> f32) {
         self.scores.clear();
-        self.scores.extend(self.positions.iter().copied().map(score));
+        self.scores.extend(positions.iter().copied().map(score));
     }
 
     /// Leaves a position out, as a query is no neighbor of itself.

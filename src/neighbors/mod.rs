@@ -3,15 +3,15 @@
 
 mod graph;
 mod key;
+mod selector;
 mod shortlists;
 mod sieve;
 mod sorter;
 
 pub use graph::{Graph, MAX_GRAPH_NEIGHBORS};
 pub(crate) use key::{Key, keep_best};
-
+use selector::Selector;
 pub(crate) use sieve::Sieve;
-use sorter::Sorter;
 
 use crate::kernel::Scan;
 use crate::ratings::{Matrix, Row};
@@ -77,13 +77,8 @@ impl<'a> Search<'a> {
 impl Found<'_> {
     /// The `k` most similar rows, best first.
     pub fn nearest(&self, k: usize) -> Vec<Neighbor> {
-        let (scores, mut sieve, mut sorter) =
-            (&self.scan.scores, Sieve::default(), Sorter::default());
-        let floor = sieve.floor(scores, k);
-        let key = |&at: &u32| {
-            Key::new(scores[at as usize], self.search.place_at(self.scan.position(at as usize)))
-        };
-        let keys = sorter.best(&Vec::from_iter(sieve.reaching(scores, floor).iter().map(key)), k);
+        let mut selector = Selector::default();
+        let keys = selector.best(&self.scan, k, |position| self.search.place_at(position as u32));
         let indices = &self.search.matrix.rows.ids().order().indices;
         keys.iter()
             .map(|key| Neighbor {

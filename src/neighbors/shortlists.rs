@@ -1,15 +1,16 @@
 //! The candidates of every row at once, for a graph that scores each pair only once.
 
 use super::key::Key;
-use super::sieve::Sieve;
-use super::sorter::Sorter;
+use super::selector::Selector;
 use crate::kernel::Scan;
 use crate::{Result, memory};
 
 /// For each position so far, the candidates that may yet be among its best `k`.
 #[derive(Default)]
 pub(super) struct Shortlists {
-    pub k: usize,
+    k: usize,
+    /// How long a list may grow before it is thinned.
+    most: usize,
     /// The fewest keys that a list gets room for.
     room: usize,
     lists: Vec<List>,
@@ -19,9 +20,7 @@ pub(super) struct Shortlists {
     raised: Vec<u32>,
     last_place: u32,
     listed_floors: Vec<f32>,
-    found: Vec<Key>,
-    sieve: Sieve,
-    sorter: Sorter,
+    selector: Selector,
 }
 
 struct List {
@@ -36,6 +35,7 @@ impl Shortlists {
         const SPARE_KEYS: usize = 4 << 20;
         Ok(Self {
             k,
+            most: k + k.max(64),
             room: (SPARE_KEYS / size.max(1)).max(8),
             lists: memory::with_capacity(size)?,
             floors: memory::with_capacity(size)?,
@@ -50,23 +50,12 @@ impl Shortlists {
     /// Opens the next position's list with the best of its own scan.
     #[inline(never)]
     pub fn open_next(&mut self, scan: &Scan, places: &[u32]) -> Result<()> {
-        let Self { k, found, .. } = self;
-        let (scores, floor) = (&scan.scores[..], self.sieve.floor(&scan.scores, *k));
-        let hits = self.sieve.reaching(scores, floor).iter().map(|&at| at as usize);
-        found.clear();
-        match &scan.positions[..] {
-            [] => found.extend(hits.map(|at| Key::new(scores[at], places[at]))),
-            positions => {
-                found.extend(hits.map(|at| Key::new(scores[at], places[positions[at] as usize])))
-            }
-        }
-        let bar = if found.len() > *k + *k / 2 {
-            self.sorter.thin(found, *k)
-        } else {
-            Key::last_of(floor)
-        };
-        let mut keys = memory::with_capacity((2 * found.len()).max(self.room).min(2 * *k))?;
-        keys.extend_from_slice(found);
+        let floor = self.selector.sift(scan, self.k, |position| places[position]);
+        let Selector { sorter, sifted, .. } = &mut self.selector;
+        let crowded = sifted.len() > self.k.midpoint(self.most);
+        let bar = if crowded { sorter.thin(sifted, self.k) } else { Key::last_of(floor) };
+        let mut keys = memory::with_capacity((2 * sifted.len()).max(self.room).min(self.most))?;
+        keys.extend_from_slice(sifted);
         self.lists.push(List { keys, bar });
         self.floors.push(bar.similarity());
         Ok(())
@@ -84,8 +73,8 @@ impl Shortlists {
         }
         self.listed_floors.clear();
         self.listed_floors.extend(positions.iter().map(|&position| floors[position as usize]));
-        let hits = self
-            .sieve
+        let Selector { sieve, sorter, .. } = &mut self.selector;
+        let hits = sieve
             .reaching_each(scores, if positions.is_empty() { floors } else { &self.listed_floors });
         for &at in hits {
             let position = positions.get(at as usize).map_or(at, |&position| position);
@@ -98,11 +87,11 @@ impl Shortlists {
                 continue;
             }
             if keys.len() == keys.capacity() {
-                if keys.len() >= 2 * k {
-                    *bar = self.sorter.thin(keys, k);
+                if keys.len() >= self.most {
+                    *bar = sorter.thin(keys, k);
                     floors[position as usize] = bar.similarity();
                 } else {
-                    keys.try_reserve_exact(keys.len().min(2 * k - keys.len()))?;
+                    keys.try_reserve_exact(keys.len().min(self.most - keys.len()))?;
                 }
             }
             keys.push(key);

@@ -42,17 +42,21 @@ impl Sorter {
         &sorted[..kept.min(k)]
     }
 
-    /// Drops most of the keys that are not among the best `k`, of which there must be that many.
-    /// The rest keep their order. Returns the key that a newcomer must beat.
+    /// Drops all but the best `k`, of which there must be that many.
+    /// Returns the key that a newcomer must beat.
     #[inline(never)]
     pub fn thin(&mut self, keys: &mut Vec<Key>, k: usize) -> Key {
+        if k < 64 {
+            // So few are quick to sort later, whatever their order.
+            return keep_best(keys, k);
+        }
         let buckets = Buckets::count(keys, &mut self.starts);
         let (mut last, mut before) = (0, 0);
         while before + (self.starts[last] as usize) < k {
             before += self.starts[last] as usize;
             last += 1;
         }
-        // Only the bucket that holds the k-th key needs a closer look.
+        // Only the bucket that holds the k-th key needs a closer look, and the order survives.
         self.sorted.clone_from(keys);
         retain(&mut self.sorted, |key| buckets.of(key) == last);
         let bar = keep_best(&mut self.sorted, k - before);

@@ -2,13 +2,15 @@
 
 use super::{Comparison, ScanFn, Scanner};
 use crate::Result;
-use crate::kernel::{Bitsets, Columns, Counters, Kernel, Popcount, Ratio, pairs_are_cheaper};
+use crate::kernel::{
+    Bitsets, Columns, Counters, Kernel, Popcount, Ratio, once_is_cheaper, pairs_are_cheaper,
+};
 use crate::ratings::{Matrix, Row};
 
 struct Counting {
     ratio: Ratio,
     index: Index,
-    scores_pairs_once: bool,
+    kernel: Kernel,
 }
 
 enum Index {
@@ -32,9 +34,7 @@ pub(super) fn scanner(
         }
         Kernel::Auto | Kernel::Columns => Index::Columns(Columns::new(matrix, threshold)?),
     };
-    // The pairwise kernels are asked for to rerun the paper, which scores every ordered pair.
-    let scores_pairs_once = matches!(comparison.kernel, Kernel::Auto | Kernel::Columns);
-    Ok(Box::new(Counting { ratio, index, scores_pairs_once }))
+    Ok(Box::new(Counting { ratio, index, kernel: comparison.kernel }))
 }
 
 impl Scanner for Counting {
@@ -62,8 +62,13 @@ impl Scanner for Counting {
         }
     }
 
-    fn scores_pairs_once(&self) -> bool {
-        self.scores_pairs_once
+    fn scores_pairs_once(&self, matrix: Matrix, k: usize) -> bool {
+        match self.kernel {
+            Kernel::Auto => once_is_cheaper(matrix, k),
+            Kernel::Columns => true,
+            // These are asked for to rerun the paper, which scores every ordered pair.
+            Kernel::Sparse | Kernel::Bitset | Kernel::Simd => false,
+        }
     }
 
     fn update(&mut self, matrix: Matrix, row: u32, column: u32) -> bool {

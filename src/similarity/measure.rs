@@ -177,7 +177,7 @@ impl<M: Measure> Scanner for Summing<M> {
         })
     }
 
-    fn scores_pairs_once(&self) -> bool {
+    fn scores_pairs_once(&self, _: Matrix, _k: usize) -> bool {
         M::SYMMETRIC && !self.pairwise
     }
 

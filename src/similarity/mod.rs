@@ -122,8 +122,8 @@ pub(crate) trait Scanner: Send + Sync {
         self.columns().map(Columns::rows)
     }
 
-    /// Whether a graph may score each pair once, for both of its rows.
-    fn scores_pairs_once(&self) -> bool;
+    /// Whether a graph of `k` neighbors a row should score each pair once, for both of its rows.
+    fn scores_pairs_once(&self, matrix: Matrix, k: usize) -> bool;
 
     /// Follows a change to one cell. Returns false if the scanner must be made anew instead.
     fn update(&mut self, matrix: Matrix, row: u32, column: u32) -> bool;

@@ -113,6 +113,17 @@ pub(super) fn rating(packed: f32) -> Option<f32> {
     Some(packed).filter(|rating| !rating.is_nan())
 }
 
+/// Many short strings, cut from one: decoding each by itself takes several times as long.
+pub(super) fn strings(texts: &[&str]) -> Array {
+    let (joined, mut end) = (js_sys::JsString::from(texts.concat()), 0);
+    let cut = |text: &&str| {
+        let start = end;
+        end += text.encode_utf16().count() as u32;
+        joined.slice(start, end)
+    };
+    texts.iter().map(cut).collect()
+}
+
 /// An object with these properties.
 pub(super) fn object<const N: usize>(properties: [(&str, JsValue); N]) -> JsValue {
     let object = Object::new();

@@ -6,7 +6,7 @@ use js_sys::{Float32Array, Object, Uint32Array};
 use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 
-use super::convert::{object, option, options, rating, to_js};
+use super::convert::{object, option, options, rating, strings, to_js};
 use super::task::Task;
 use crate::error::full_build_only;
 use crate::ratings::Axis;
@@ -164,7 +164,7 @@ impl ModelHandle {
                 .await?;
             // Copies, since a view of wasm memory dies when the memory grows.
             Ok(object([
-                ("ids", to_js(&ids)),
+                ("ids", strings(&ids).into()),
                 ("offsets", Uint32Array::from(&graph.offsets[..]).into()),
                 ("neighbors", Uint32Array::from(&graph.neighbors[..]).into()),
                 ("similarities", Float32Array::from(&graph.similarities[..]).into()),

@@ -64,18 +64,20 @@ impl Columns {
         scan.positions.truncate(found);
 
         let (size, sizes) = (query.len() as f32, &self.sizes[..limit]);
+        scan.scores.resize(found, 0.0);
         ratio.specialize(
             #[inline(always)]
             |ratio| {
-                scan.score_listed(|position| {
+                for (score, &position) in scan.scores.iter_mut().zip(&scan.positions) {
+                    // Signed integers become floats in fewer instructions.
                     let [agree, disagree] =
                         std::mem::take(&mut counts[position as usize]).map(u32::cast_signed);
-                    ratio.apply(
+                    *score = ratio.apply(
                         agree as f32,
                         (agree + disagree) as f32,
                         size + sizes[position as usize],
-                    )
-                });
+                    );
+                }
             },
         );
     }
