@@ -14,7 +14,7 @@ const FIND_LIST: f64 = 100.0;
 /// For each entry of a list: one increment.
 const WALK_LIST: f64 = 4.0;
 /// For each row of a scan that passes over them all: a score, and sieving it.
-const SCORE_ALL: f64 = 4.0;
+const SCORE_ALL: f64 = 5.0;
 /// For each row of a scan that lists the rows that it touches: the same.
 const SCORE_LISTED: f64 = 20.0;
 /// For each column of a pair: the `simd` kernel's two popcounts.
