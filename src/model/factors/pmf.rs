@@ -25,8 +25,8 @@ impl Descent {
     }
 
     #[inline]
-    fn error(self, steps: f32, user: &[f32x8], bias: f32, items: &Learned, item: u32) -> f32 {
-        steps - self.mean - items.biases[item as usize] - bias - dot(user, items.factors.row(item))
+    fn error(self, steps: f32, user_bias: f32, item_bias: f32, product: f32) -> f32 {
+        steps - self.mean - item_bias - user_bias - product
     }
 
     #[inline]
@@ -47,13 +47,23 @@ impl Descent {
         ratings: &[(u32, f32)],
         items: &mut Learned,
     ) {
-        for &(item, steps) in ratings {
-            let error = self.error(steps, user, *bias, items, item);
-            for (p, q) in user.iter_mut().zip(items.factors.row_mut(item)) {
+        let after_last = vec![f32x8::ZERO; user.len()];
+        let mut product = dot(user, items.factors.row(ratings[0].0));
+        for (at, &(item, steps)) in ratings.iter().enumerate() {
+            let item_bias = &mut items.biases[item as usize];
+            let error = self.error(steps, *bias, *item_bias, product);
+            (*bias, *item_bias) = (self.bias(*bias, error), self.bias(*item_bias, error));
+            let (moved, next) = match ratings.get(at + 1) {
+                Some(&(next, _)) => items.factors.row_mut_beside(item, next),
+                None => (items.factors.row_mut(item), &after_last[..]),
+            };
+            // The next product is summed on the way, where its additions wait for nothing.
+            let mut sum = f32x8::ZERO;
+            for ((p, q), &next) in user.iter_mut().zip(moved).zip(next) {
                 (*p, *q) = (self.factors(*p, *q, error), self.factors(*q, *p, error));
+                sum += *p * next;
             }
-            *bias = self.bias(*bias, error);
-            items.biases[item as usize] = self.bias(items.biases[item as usize], error);
+            product = sum.reduce_add();
         }
     }
 }
@@ -89,8 +99,10 @@ pub(super) fn fold_in(model: &Factors, ratings: &[(u32, f32)], options: &Options
     let descent = Descent::new(options, model.mean);
     let (mut factors, mut bias) = (vec![f32x8::ZERO; options.factors().div_ceil(8)], 0.0);
     for &(item, steps) in std::iter::repeat_n(ratings, options.iterations()).flatten() {
-        let error = descent.error(steps, &factors, bias, &model.items, item);
-        for (p, &q) in factors.iter_mut().zip(model.items.factors.row(item)) {
+        let (theirs, item_bias) =
+            (model.items.factors.row(item), model.items.biases[item as usize]);
+        let error = descent.error(steps, bias, item_bias, dot(&factors, theirs));
+        for (p, &q) in factors.iter_mut().zip(theirs) {
             *p = descent.factors(*p, q, error);
         }
         bias = descent.bias(bias, error);

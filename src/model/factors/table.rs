@@ -42,6 +42,15 @@ impl Table {
     pub fn row_mut(&mut self, row: u32) -> &mut [f32x8] {
         &mut self.vectors[row as usize * self.width..][..self.width]
     }
+
+    /// One row to change, and another to read meanwhile.
+    #[inline]
+    pub fn row_mut_beside(&mut self, row: u32, other: u32) -> (&mut [f32x8], &[f32x8]) {
+        let span = |row: u32| row as usize * self.width..(row as usize + 1) * self.width;
+        let spans = [span(row), span(other)];
+        let [row, other] = self.vectors.get_disjoint_mut(spans).expect("the rows differ");
+        (row, other)
+    }
 }
 
 /// Whether products of these values are sure to be finite.
