@@ -27,6 +27,18 @@ export function packRating(rating: number | undefined): number {
   );
 }
 
+/** An entry with no rating is a like, so one that has its rating under another name must not pass. */
+export function packRatingOf(entry: ProfileEntry): number {
+  if (entry.rating === undefined) {
+    for (const key in entry) {
+      if (key !== "rating" && /^(ratings?|score|stars|overall)$/i.test(key)) {
+        throw new EjnrError("invalid-argument", `an entry has "${key}"; did you mean "rating"?`);
+      }
+    }
+  }
+  return packRating(entry.rating);
+}
+
 export function toList<T>(list: readonly T[], what: string): readonly T[] {
   if (Array.isArray(list)) return list;
   throw new EjnrError("invalid-argument", `${what} must be an array, not ${describe(list)}`);
@@ -59,5 +71,5 @@ export function itemsOf(profile: readonly ProfileEntry[]): string[] {
 
 export function packWho(who: Who) {
   if (!Array.isArray(who)) return { user: toId(who as Id, "a user"), items: [], ratings: [] };
-  return { items: itemsOf(who), ratings: who.map((entry) => packRating(entry.rating)) };
+  return { items: itemsOf(who), ratings: who.map(packRatingOf) };
 }

@@ -1,4 +1,4 @@
-import { packRating, toId, toOptions } from "./arguments.js";
+import { packRatingOf, toId, toOptions } from "./arguments.js";
 import { engine } from "./engine.js";
 import { EjnrError, guard } from "./error.js";
 import { bytesOf, type Input, toInputs } from "./files.js";
@@ -88,7 +88,7 @@ class Reading {
       const piece = Array.from(rows.slice(first, first + PIECE_ROWS));
       const users = column(piece, first, (row) => toId(row?.user, "the user"));
       const items = column(piece, first, (row) => toId(row.item, "the item"));
-      const ratings = new Float32Array(column(piece, first, (row) => packRating(row.rating)));
+      const ratings = new Float32Array(column(piece, first, packRatingOf));
       this.#use((raw) => raw.push(first, users, items, ratings));
       await this.#breathe((READING * first) / rows.length);
     }

@@ -3,12 +3,13 @@
 //! Few different values occur, so they are listed once. A rating is then one varint: the number of
 //! items skipped since the user's last, above the bits of its value's place in that list.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use hashbrown::HashMap;
 
 use super::{Kind, Reader, Writer, check, corrupt};
-use crate::ratings::{Csr, IdList, Ids, MAX_ID_BYTES, MAX_RATINGS, Ratings, Scale};
+use crate::ratings::{Csr, IdList, Ids, MAX_ID_BYTES, MAX_RATINGS, Ratings, Scale, Side};
 use crate::task::{self, Pace};
 use crate::{Result, memory};
 
@@ -32,10 +33,11 @@ impl Ratings {
 impl Writer {
     pub fn put_ratings(&mut self, ratings: &Ratings) -> Result<()> {
         self.put(&(ratings.scale(), ratings.duplicates, ratings.catalog()))?;
-        for ids in [ratings.users().ids(), ratings.items().ids()] {
-            self.put(&ids.len())?;
-            (0..ids.len() as u32).try_for_each(|index| self.put(ids.name(index)))?;
-        }
+        let (users, items) = (ratings.users(), ratings.items().ids());
+        self.put(&users.size())?;
+        (0..users.size() as u32).try_for_each(|user| self.put(&*stored_name(users, user)))?;
+        self.put(&items.len())?;
+        (0..items.len() as u32).try_for_each(|item| self.put(items.name(item)))?;
 
         let (mut values, mut places) = (Vec::new(), HashMap::new());
         for (.., value) in ratings.entries() {
@@ -122,6 +124,18 @@ impl Reader<'_> {
         }
         Ids::from_list(ids)?.ok_or_else(|| corrupt("ids"))
     }
+}
+
+/// Someone whose ratings were all removed keeps their index, but their id must not linger in a file.
+fn stored_name(users: &Side, user: u32) -> Cow<'_, str> {
+    if !users.row(user).is_empty() {
+        return users.ids().name(user).into();
+    }
+    let mut stand_in = format!("\0{user}");
+    while users.find(&stand_in).is_some() {
+        stand_in.push('\0');
+    }
+    stand_in.into()
 }
 
 /// How many bits tell this many things apart.

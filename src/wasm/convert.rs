@@ -31,6 +31,10 @@ pub(super) fn options<T: DeserializeOwned>(given: &Object, also: &[&str]) -> Res
         if !known.contains(&name.as_str()) {
             return Err(unknown_option(&name, &known));
         }
+        // Infinity is how JavaScript says "all of them".
+        let is_all =
+            matches!(name.as_str(), "count" | "k") && value.as_f64() == Some(f64::INFINITY);
+        let value = if is_all { u32::MAX.into() } else { value };
         if !value.is_undefined() {
             Reflect::set(&defined, &key, &value).unwrap_throw();
         }
@@ -58,6 +62,7 @@ pub(super) fn option<T: DeserializeOwned + Default>(name: &str, value: JsValue) 
 fn invalid_option(name: &str, error: serde_wasm_bindgen::Error) -> Error {
     let reason = String::from(JsValue::from(error).unchecked_into::<js_sys::Error>().message());
     let reason = reason
+        .replace("invalid type: floating point", "invalid value:")
         .replace("usize", "a whole number")
         .replace("u32", "a whole number")
         .replace("f64", "a number");

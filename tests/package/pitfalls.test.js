@@ -1,7 +1,7 @@
 // Faults that users report against other recommenders, each as its smallest input.
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import { engineInfo, loadRatings, Recommender } from "ejnr";
+import { engineInfo, evaluate, loadRatings, Recommender } from "ejnr";
 import { fit, itemsOf, profile } from "../support/models.js";
 import { BASE, randomRows, rows } from "../support/rows.js";
 
@@ -105,6 +105,29 @@ test("refused calls leave the model working", async () => {
   await assert.rejects(Recommender.fit(ratings, { k: 0 }), { code: "invalid-option" });
   await assert.rejects(model.neighborGraph({ k: 0 }), { code: "invalid-option" });
   assert.deepEqual(model.recommend("a"), before);
+});
+
+test("a rating under another name is refused, and not taken for a like", async () => {
+  const refusal = { code: "invalid-argument", message: /did you mean "rating"/ };
+  await assert.rejects(loadRatings([{ user: "a", item: "x", Rating: 1 }]), refusal);
+  const model = await fit(BASE);
+  assert.throws(() => model.recommend([{ item: "x", score: 1 }]), refusal);
+  assert.deepEqual(model.recommend([{ item: "x", title: "X" }]), model.recommend(profile("x")));
+});
+
+test("Infinity asks for all of them", async () => {
+  const all = Number.POSITIVE_INFINITY;
+  const ratings = await loadRatings(randomRows(400, 30, 20));
+  for (const method of ["blend", "user-knn", "item-knn"]) {
+    for (const more of [{}, { neighborhood: "per-item" }, { similarity: "genetic" }]) {
+      const model = await Recommender.fit(ratings, { method, k: all, ...more });
+      assert.equal(model.recommend([{ item: 1 }], { count: all }).length, 19);
+      assert.deepEqual(await model.neighborGraph(), await model.neighborGraph({ k: 30 }));
+    }
+  }
+  const ndcg = async (n) =>
+    (await evaluate(ratings, { methods: [{ k: n }], count: n })).results[0].ndcg;
+  assert.equal(await ndcg(all), await ndcg(30));
 });
 
 test("150,000 users need no matrix of all pairs", async () => {

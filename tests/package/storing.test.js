@@ -42,6 +42,14 @@ test("a loaded model goes on as the saved one does, new and emptied ids included
   assert.deepEqual(loaded.save(), model.save());
 });
 
+test("the id of someone whose ratings were all removed is not saved", async () => {
+  const model = await fit([...BASE, { user: "forgotten", item: "x", rating: 5 }]);
+  assert.ok(Buffer.from(model.save()).includes("forgotten"));
+  model.unrate("forgotten", "x");
+  assert.ok(!Buffer.from(model.save()).includes("forgotten"));
+  assert.deepEqual((await Recommender.load(model.save())).recommend("a"), model.recommend("a"));
+});
+
 test("a model that has lost all its ratings can be saved", async () => {
   const model = await fit("a:x=5");
   model.unrate("a", "x");
