@@ -15,7 +15,9 @@ export interface Share {
 }
 
 const toSweep = (given?: number | readonly number[]) =>
-  given == null ? undefined : [given].flat();
+  given == null
+    ? undefined
+    : [given].flat().map((value) => (value === Infinity ? 2 ** 32 - 1 : value));
 
 /** The engine's reading of the options. */
 function planOf(ratings: Ratings, options: Options): PlanHandle {

@@ -78,11 +78,15 @@ async function againstSurprise(ratings) {
 async function pool(path) {
   const ratings = await worker.loadRatings(path);
   const rows = [];
-  for (const split of [{ type: "k-fold", folds: 5 }, { type: "hold-out" }]) {
-    const on = (workers) => time(() => worker.evaluate(ratings, { split, workers }), REPEATED);
+  for (const split of [
+    ...[10, 5].map((folds) => ({ type: "k-fold", folds })),
+    { type: "hold-out" },
+  ]) {
+    const on = (workers) =>
+      time(() => worker.evaluate(ratings, { split, workers }), { runs: 3, budget: 10_000 });
     const [one, two] = [await on(1), await on(2)];
     rows.push({
-      split: split.type,
+      split: split.folds ? `${split.folds} folds` : split.type,
       "one worker": ms(one),
       two: ms(two),
       "times as fast": ratio(one / two),

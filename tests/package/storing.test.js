@@ -39,7 +39,7 @@ test("a loaded model goes on as the saved one does, new and emptied ids included
   assert.deepEqual(loaded.settings, model.settings);
   assert.deepEqual(loaded.explain("zoë", "0"), model.explain("zoë", "0"));
   assert.deepEqual(await loaded.neighborGraph(), await model.neighborGraph());
-  assert.deepEqual(loaded.save(), model.save());
+  assert.deepEqual(loaded.recommend("61"), model.recommend("61"));
 });
 
 test("the id of someone whose ratings were all removed is not saved", async () => {
