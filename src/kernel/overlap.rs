@@ -79,10 +79,15 @@ impl Ratio {
         if common == 0 { f32::NAN } else { self.apply(agree as f32, common as f32, sizes) }
     }
 
+    #[inline]
+    pub fn of_overlap(self, overlap: Overlap) -> f32 {
+        let agree = overlap.shared_likes + overlap.shared_dislikes;
+        let common = agree + overlap.disagreements;
+        self.of_counts(agree, common, (overlap.union + common) as f32)
+    }
+
     /// The `sparse` kernel.
     pub fn of_rows(self, a: Row, b: Row, like_above: f32) -> f32 {
-        let overlap = Overlap::between(a, b, like_above);
-        let agree = overlap.shared_likes + overlap.shared_dislikes;
-        self.of_counts(agree, agree + overlap.disagreements, (a.len() + b.len()) as f32)
+        self.of_overlap(Overlap::between(a, b, like_above))
     }
 }

@@ -1,12 +1,14 @@
 //! The parts that add up to a score and to a rating.
 
+use hashbrown::hash_map::{Entry, HashMap};
 use serde::Serialize;
 
 use super::scorer::{Cause, Source, Sum};
 use super::{Query, Recommender, Request, Who};
 use crate::Result;
-use crate::kernel::Overlap;
+use crate::kernel::{Overlap, Ratio};
 use crate::ratings::{Axis, widen};
+use crate::similarity::Similarity;
 
 /// Why an item has its score and its predicted rating.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -56,13 +58,19 @@ impl Recommender {
         let ranking = self.ranking(&query, &Request { novelty, ..Request::default() }, item)?;
         let mut sum = Sum::traced();
         let prediction = self.estimate(&query, item, &mut sum)?;
-        let parts = |terms: Vec<(Cause, f64)>| {
-            let terms = terms.into_iter().filter(|&(_, value)| value != 0.0);
-            let mut parts = terms
-                .map(|(cause, value)| Ok(Part { value, ..self.describe(cause, &query, item)? }))
-                .collect::<Result<Vec<_>>>()?;
+        // Most voters are in both sums, and comparing two long rows is the costly part.
+        let mut described = HashMap::new();
+        let mut parts = |terms: Vec<(Cause, f64)>| -> Result<Vec<Part>> {
+            let mut parts = Vec::with_capacity(terms.len());
+            for (cause, value) in terms.into_iter().filter(|&(_, value)| value != 0.0) {
+                let part = match described.entry(cause) {
+                    Entry::Occupied(known) => known.into_mut(),
+                    Entry::Vacant(new) => new.insert(self.describe(cause, &query, item)?),
+                };
+                parts.push(Part { value, ..*part });
+            }
             parts.sort_by(|a, b| b.value.abs().total_cmp(&a.value.abs()));
-            Ok::<_, crate::Error>(parts)
+            Ok(parts)
         };
         Ok(Explanation {
             item: id,
@@ -94,8 +102,14 @@ impl Recommender {
         let (id, rating) = (Some(rows.ids().name(voter)), rating.map(widen));
         let mut vote = Part { kind, id, rating, ..Part::default() };
         if self.data.published.is_none() {
-            vote.similarity = self.data.search(axis)?.pair(own, voter).map(widen);
-            vote.overlap = Some(Overlap::between(own, rows.row(voter), ratings.scale().like_above));
+            let overlap = Overlap::between(own, rows.row(voter), ratings.scale().like_above);
+            let similarity = match self.data.options.similarity {
+                Similarity::Ejnr => {
+                    Some(Ratio::Ejnr.of_overlap(overlap)).filter(|ejnr| !ejnr.is_nan())
+                }
+                _ => self.data.search(axis)?.pair(own, voter),
+            };
+            (vote.similarity, vote.overlap) = (similarity.map(widen), Some(overlap));
         }
         Ok(vote)
     }

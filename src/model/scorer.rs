@@ -31,7 +31,7 @@ impl Source {
 }
 
 /// Why a term is in a sum.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Cause {
     Mean,
     UserBias,
