@@ -16,11 +16,14 @@ export async function timeGraphs(source, { of, k }, variants) {
     configure({ build });
     loaded[build] ??= await loadRatings(source);
     let graph;
-    const ms = await time(async () => {
+    const work = async () => {
       const model = await Recommender.fit(loaded[build], { method: "user-knn", ...options });
       graph = await model.neighborGraph({ k, of });
       model.dispose();
-    });
+    };
+    // Slow work is timed only once, and the first would pay for growing the memory that all use.
+    if (results.length === 0) await work();
+    const ms = await time(work);
     results.push({ ms, digest: digest(graph) });
   }
   if (new Set(results.map(({ digest }) => digest)).size > 1) throw new Error("the kernels differ");
