@@ -15,9 +15,7 @@ export interface Share {
 }
 
 const toSweep = (given?: number | readonly number[]) =>
-  given == null
-    ? undefined
-    : [given].flat().map((value) => (value === Infinity ? 2 ** 32 - 1 : value));
+  given == null ? undefined : [given].flat();
 
 /** The engine's reading of the options. */
 function planOf(ratings: Ratings, options: Options): PlanHandle {

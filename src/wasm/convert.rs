@@ -31,10 +31,7 @@ pub(super) fn options<T: DeserializeOwned>(given: &Object, also: &[&str]) -> Res
         if !known.contains(&name.as_str()) {
             return Err(unknown_option(&name, &known));
         }
-        // Infinity is how JavaScript says "all of them".
-        let is_all =
-            matches!(name.as_str(), "count" | "k") && value.as_f64() == Some(f64::INFINITY);
-        let value = if is_all { u32::MAX.into() } else { value };
+        let value = if matches!(name.as_str(), "count" | "k") { finite(value) } else { value };
         if !value.is_undefined() {
             Reflect::set(&defined, &key, &value).unwrap_throw();
         }
@@ -50,6 +47,16 @@ pub(super) fn options<T: DeserializeOwned>(given: &Object, also: &[&str]) -> Res
             error,
         )
     })
+}
+
+/// Infinity is how JavaScript says "all of them", alone or in a sweep.
+fn finite(size: JsValue) -> JsValue {
+    let one =
+        |size: JsValue| if size.as_f64() == Some(f64::INFINITY) { u32::MAX.into() } else { size };
+    match size.dyn_into::<Array>() {
+        Ok(sweep) => Array::from_iter(sweep.iter().map(one)).into(),
+        Err(size) => one(size),
+    }
 }
 
 /// Reads one option that was taken out of its object.
