@@ -56,17 +56,21 @@ fn oracle(cells: &Cells, axis: Axis, similarity: Similarity, k: usize) -> Lists 
     rows.iter().map(nearest).collect()
 }
 
-fn fit(
-    cells: &Cells,
-    similarity: Similarity,
-    (kernel, density_threshold): (Kernel, Option<f64>),
-) -> Recommender {
+fn fit(cells: &Cells, similarity: Similarity, kernel: (Kernel, Option<f64>)) -> Recommender {
     let mut builder =
         ejnr::ratings::Builder::new(Some(ejnr::ratings::Scale::new(1.0, 5.0).unwrap()));
     for (&(user, item), &rating) in cells {
         builder.push(&user.to_string(), &item.to_string(), Some(rating)).unwrap();
     }
     let ratings = builder.finish(Default::default()).unwrap();
+    fit_ratings(&ratings, similarity, kernel)
+}
+
+fn fit_ratings(
+    ratings: &Ratings,
+    similarity: Similarity,
+    (kernel, density_threshold): (Kernel, Option<f64>),
+) -> Recommender {
     let options = Options {
         method: Method::UserKnn,
         similarity,
@@ -74,7 +78,7 @@ fn fit(
         density_threshold,
         ..Options::default()
     };
-    Recommender::fit(&ratings, options).unwrap()
+    Recommender::fit(ratings, options).unwrap()
 }
 
 /// Checks every way to a neighbor list: the graph, a part of it, and single queries.
@@ -145,15 +149,8 @@ fn figure_4_of_the_paper_gives_three_tenths() {
         });
     let ratings = Ratings::new(rows).unwrap();
     for (similarity, expected) in RATIOS.into_iter().zip([0.3, 0.0, 0.6]) {
-        for (kernel, density_threshold) in KERNELS {
-            let options = Options {
-                method: Method::UserKnn,
-                similarity,
-                kernel,
-                density_threshold,
-                ..Options::default()
-            };
-            let model = Recommender::fit(&ratings, options).unwrap();
+        for kernel in KERNELS {
+            let model = fit_ratings(&ratings, similarity, kernel);
             assert_eq!(model.similarity(Who::User("a"), "b"), Ok(Some(expected)));
             assert_eq!(model.similar_users(Who::User("a"), 1).unwrap()[0].similarity, expected);
         }

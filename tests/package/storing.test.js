@@ -33,6 +33,7 @@ test("a loaded model goes on as the saved one does, new and emptied ids included
   for (const id of ["zoë", "0", "61", "007"]) model.rate(id, id, 4.25);
   model.unrate("61", "61");
   const loaded = await Recommender.load(model.save());
+  assert.deepEqual(loaded.save(), model.save());
   for (const each of [model, loaded]) {
     for (const user of ["zoë", "0", "61", "5", "00"]) each.rate(user, "3", 5);
   }
