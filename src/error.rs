@@ -54,12 +54,6 @@ impl Code {
     }
 }
 
-impl From<std::collections::TryReserveError> for Error {
-    fn from(_: std::collections::TryReserveError) -> Self {
-        crate::memory::exhausted()
-    }
-}
-
 /// Returns an error with this code and formatted message unless the condition holds.
 macro_rules! ensure {
     ($condition:expr, $code:ident, $($message:tt)+) => {

@@ -9,8 +9,8 @@ use bitvec::bitvec;
 use fastrand::Rng;
 use serde::Deserialize;
 
+use crate::data::{Catalog, Csr, IdList, Ids, Item, MAX_RATINGS, Ratings, Scale};
 use crate::error::ensure;
-use crate::ratings::{Catalog, Csr, IdList, Ids, Item, MAX_RATINGS, Ratings, Scale};
 use crate::task::{self, Pace};
 use crate::{Result, memory};
 

@@ -4,22 +4,20 @@
 
 #[cfg_attr(target_arch = "wasm32", path = "wasm/clock.rs")]
 mod clock;
+pub mod data;
 mod error;
 pub mod eval;
+mod format;
 pub mod generate;
-pub mod kernel;
 mod memory;
 pub mod model;
-pub mod neighbors;
-pub mod ratings;
 pub mod read;
-pub mod similarity;
-mod store;
+pub mod search;
 pub mod task;
 #[cfg(target_arch = "wasm32")]
 #[allow(missing_docs, reason = "the facade in js/ documents these calls")]
 mod wasm;
 
+pub use data::Ratings;
 pub use error::{Code, Error, Result};
 pub use model::{Method, Options, Recommender, Request, Who};
-pub use ratings::Ratings;

@@ -1,19 +1,82 @@
-//! Allocations that grow with the data. A plain `vec!` that fails would kill the wasm instance.
+//! Running out of memory as an error. In wasm, a plain `vec!` that fails would end the instance.
+//!
+//! One rule covers the crate. What grows with the number of ratings, links or factors is allocated
+//! through this module, which can fail. Everything else (messages, and scratch space with a few
+//! words for each user or item) lives in a *margin*, which every allocation made here must leave
+//! free, and which a call checks with [`room_for`] before it starts.
+
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use crate::{Code, Error, Result};
 
-pub(crate) fn exhausted() -> Error {
+const LEAST_MARGIN: usize = 256 << 10;
+const MARGIN_PER_ID: usize = 64;
+
+/// It never falls, as wasm memory never shrinks.
+static MARGIN: AtomicUsize = AtomicUsize::new(LEAST_MARGIN);
+
+/// Widens the margin for work on this many users and items, and checks that it is free.
+pub(crate) fn work_on(ids: usize) -> Result<()> {
+    let margin = ids.saturating_mul(MARGIN_PER_ID).saturating_add(LEAST_MARGIN);
+    // A refused margin is not kept, or it would lock out the smaller models that do fit.
+    room_for(margin.saturating_sub(self::margin()))?;
+    MARGIN.fetch_max(margin, Relaxed);
+    Ok(())
+}
+
+pub(crate) fn margin() -> usize {
+    MARGIN.load(Relaxed)
+}
+
+/// Checks that this many bytes, and the margin after them, can be allocated without fail.
+pub(crate) fn room_for(bytes: usize) -> Result<()> {
+    // Elsewhere the system promises memory that it may not have, so a trial would show nothing.
+    if cfg!(target_arch = "wasm32") {
+        let mut trial = Vec::<u8>::new();
+        trial.try_reserve_exact(bytes.saturating_add(margin())).map_err(exhausted)?;
+        std::hint::black_box(trial);
+    }
+    Ok(())
+}
+
+fn exhausted<E>(_: E) -> Error {
     Code::OutOfMemory.because("there is not enough memory for this much data")
+}
+
+/// Takes the outcome of any collection's `try_reserve`.
+pub(crate) fn reserved<E>(attempt: Result<(), E>) -> Result<()> {
+    attempt.map_err(exhausted).and_then(|()| room_for(0))
+}
+
+/// Makes room for `more` elements, with the usual doubling.
+#[inline]
+pub(crate) fn reserve<T>(vec: &mut Vec<T>, more: usize) -> Result<()> {
+    let before = vec.capacity();
+    if before - vec.len() >= more {
+        return Ok(());
+    }
+    reserved(vec.try_reserve(more)).inspect_err(|_| vec.shrink_to(before))
+}
+
+#[inline]
+pub(crate) fn push<T>(vec: &mut Vec<T>, value: T) -> Result<()> {
+    reserve(vec, 1).map(|()| vec.push(value))
 }
 
 pub(crate) fn with_capacity<T>(capacity: usize) -> Result<Vec<T>> {
     let mut vec = Vec::new();
-    vec.try_reserve_exact(capacity)?;
-    Ok(vec)
+    reserved(vec.try_reserve_exact(capacity)).map(|()| vec)
 }
 
 pub(crate) fn filled<T: Clone>(value: T, len: usize) -> Result<Vec<T>> {
     let mut vec = with_capacity(len)?;
     vec.resize(len, value);
     Ok(vec)
+}
+
+pub(crate) fn collect<T>(values: impl IntoIterator<Item = T>) -> Result<Vec<T>> {
+    let mut values = values.into_iter();
+    let mut vec = with_capacity(values.size_hint().0)?;
+    values.try_for_each(|value| push(&mut vec, value)).map(|()| vec)
 }

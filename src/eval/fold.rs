@@ -2,8 +2,8 @@
 
 use super::split::Lots;
 use super::{Plan, Share, Split};
+use crate::data::RowBuf;
 use crate::error::ensure;
-use crate::ratings::RowBuf;
 use crate::{Ratings, Result, memory};
 
 pub(super) struct Fold {

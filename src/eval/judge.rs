@@ -3,7 +3,7 @@
 use super::fold::Case;
 use super::tally::{Ratio, Tally};
 use super::{Average, Plan, Ranking};
-use crate::ratings::Ratings;
+use crate::data::Ratings;
 use crate::{Result, memory};
 
 /// What a model expects of one held-out rating.

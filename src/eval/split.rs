@@ -5,8 +5,8 @@
 
 use std::fmt;
 
+use crate::data::Side;
 use crate::error::ensure;
-use crate::ratings::Side;
 use crate::{Ratings, Result};
 
 /// The most folds, or repeats, of one evaluation.

@@ -7,8 +7,8 @@ use super::fold::{Case, Fold};
 use super::judge::{Guess, Judge};
 use super::tally::Sheet;
 use super::{Candidate, Plan, Ranking, list};
+use crate::data::{Axis, RowBuf};
 use crate::model::{Aggregation, Method, Options, Query, RankBy};
-use crate::ratings::{Axis, RowBuf};
 use crate::task::Pace;
 use crate::{Recommender, Result, memory};
 

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::scorer::{Cause, Scorer, Scores, Source, Sum};
 use super::{Data, Query};
 use crate::Result;
-use crate::ratings::{Ratings, Row};
+use crate::data::{Ratings, Row};
 
 /// Each bias is shrunk as if it had this many more ratings at the mean.
 const USER_SHRINKAGE: f64 = 5.0;

@@ -6,10 +6,10 @@ use super::Options;
 use super::bias::Biases;
 use super::blend::Published;
 use crate::Result;
+use crate::data::{Axis, Ratings};
 use crate::error::{ensure, full_build_only};
-use crate::neighbors::Search;
-use crate::ratings::{Axis, Ratings};
-use crate::similarity::Scanner;
+use crate::search::neighbors::Search;
+use crate::search::similarity::Scanner;
 
 /// How many rated an item, and how many of them like it.
 #[derive(Clone, Copy, Debug, Default)]

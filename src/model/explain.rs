@@ -6,9 +6,10 @@ use serde::Serialize;
 use super::scorer::{Cause, Source, Sum};
 use super::{Query, Recommender, Request, Who};
 use crate::Result;
-use crate::kernel::{Overlap, Ratio};
-use crate::ratings::{Axis, widen};
-use crate::similarity::Similarity;
+use crate::data::Overlap;
+use crate::data::{Axis, widen};
+use crate::search::kernel::Ratio;
+use crate::search::similarity::Similarity;
 
 /// Why an item has its score and its predicted rating.
 #[derive(Clone, Debug, PartialEq, Serialize)]

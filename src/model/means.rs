@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use crate::ratings::{Row, Side};
+use crate::data::{Row, Side};
 
 /// Worked out when first needed. Every call must be given the same side.
 #[derive(Default)]

@@ -31,8 +31,9 @@ pub use scorer::Source;
 use scorer::{Cause, Scorer, Sum};
 pub use similar::Similar;
 
-use crate::ratings::{Axis, Ratings, widen};
-use crate::similarity::{Similarity, genetic};
+use crate::data::{Axis, Ratings, widen};
+use crate::search::evolution;
+use crate::search::similarity::Similarity;
 use crate::task::{self, Pace};
 use crate::{Code, Result};
 
@@ -79,6 +80,7 @@ impl Recommender {
     /// [`Self::fit`] as a call that can pause.
     pub async fn fit_paced(ratings: &Ratings, mut options: Options, pace: &Pace) -> Result<Self> {
         options.check()?;
+        crate::memory::work_on(ratings.users().size() + ratings.items().size())?;
         let like_above = *options.like_above.get_or_insert(widen(ratings.scale().like_above));
         options.k = Some(options.k());
         let mut pace = pace.clone();
@@ -86,7 +88,7 @@ impl Recommender {
             let axis = if options.method == Method::ItemKnn { Axis::Items } else { Axis::Users };
             let (matrix, rng) = (ratings.matrix(axis), &mut options.rng());
             options.genetic_weights =
-                Some(genetic::evolve(matrix, options.k(), rng, &pace.part(0.0, 0.8)).await);
+                Some(evolution::evolve(matrix, options.k(), rng, &pace.part(0.0, 0.8)).await);
             pace = pace.part(0.8, 1.0);
         }
         let data = Data::new(ratings.with_like_above(like_above as f32), options);
@@ -110,7 +112,7 @@ impl Recommender {
 
     /// A model whose learned parts take in every `rate` and `unrate` so far.
     pub async fn refreshed(&self, pace: &Pace) -> Result<Self> {
-        Self::fit_paced(self.data.people()?, self.data.options.clone(), pace).await
+        Self::fit_paced(&self.data.people()?.compacted()?, self.data.options.clone(), pace).await
     }
 
     /// The options, with their defaults filled in.

@@ -3,8 +3,8 @@
 use std::sync::{Mutex, PoisonError};
 
 use super::Neighborhood;
-use crate::neighbors::{Found, Key, Neighbor, Sieve, keep_best};
-use crate::ratings::Row;
+use crate::data::Row;
+use crate::search::neighbors::{Found, Key, Neighbor, Sieve, keep_best};
 
 /// What one search found.
 pub(super) struct Nearby {

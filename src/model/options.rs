@@ -3,10 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use crate::Result;
+use crate::data::Scale;
 use crate::error::ensure;
-use crate::kernel::Kernel;
-use crate::ratings::Scale;
-use crate::similarity::{Comparison, Similarity, genetic};
+use crate::search::kernel::Kernel;
+use crate::search::similarity::{Comparison, Similarity, genetic};
 
 /// How a model picks and predicts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

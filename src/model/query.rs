@@ -4,7 +4,7 @@ use std::any::Any;
 use std::sync::OnceLock;
 
 use super::Data;
-use crate::ratings::{Row, RowBuf};
+use crate::data::{Row, RowBuf};
 use crate::{Code, Result};
 
 /// A known user, or a profile, which is never stored.

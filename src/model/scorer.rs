@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::{Data, Query};
 use crate::Result;
-use crate::store::Writer;
+use crate::format::Writer;
 
 /// Where a figure comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

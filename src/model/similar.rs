@@ -4,9 +4,9 @@ use serde::Serialize;
 
 use super::{Recommender, Who};
 use crate::Result;
+use crate::data::{Axis, Side, widen};
 use crate::error::ensure;
-use crate::neighbors::{Graph, Neighbor};
-use crate::ratings::{Axis, Side, widen};
+use crate::search::neighbors::{Graph, Neighbor};
 use crate::task::Pace;
 
 /// A user or an item, and how like the query it is.

@@ -7,9 +7,9 @@ use super::knn::Knn;
 use super::m_distance::MDistance;
 use super::{Data, Method, Options, Recommender, Scorer};
 use crate::Result;
+use crate::data::Axis;
 use crate::error::full_build_only;
-use crate::ratings::Axis;
-use crate::store::{self, Kind, Reader, Writer};
+use crate::format::{self, Kind, Reader, Writer};
 use crate::task::{self, Pace};
 
 /// No bias lies further from zero than two ratings can from each other, with room to spare.
@@ -70,7 +70,7 @@ impl Recommender {
             #[cfg(feature = "full")]
             Kind::Saved => Self::restore(&mut reader, pace).await?,
             Kind::Published => reader.take::<Published>()?.serve()?,
-            _ => return Err(store::corrupt("header")),
+            _ => return Err(format::corrupt("header")),
         };
         reader.close().map(|()| model)
     }
@@ -78,9 +78,9 @@ impl Recommender {
     async fn restore(reader: &mut Reader<'_>, pace: &Pace) -> Result<Self> {
         let ratings = reader.take_ratings(pace).await?;
         let (options, biases): (Options, Biases) = reader.take()?;
-        store::check(options.check().is_ok(), "options")?;
+        format::check(options.check().is_ok(), "options")?;
         let each = biases.users.iter().chain(&biases.items).map(|&bias| f64::from(bias));
-        store::check(each.chain([biases.mean]).all(|bias| bias.abs() <= LARGEST_BIAS), "biases")?;
+        format::check(each.chain([biases.mean]).all(|bias| bias.abs() <= LARGEST_BIAS), "biases")?;
 
         let mut data = Data::new(ratings, options);
         data.biases = biases.into();

@@ -5,8 +5,8 @@ use super::options::{Missing, Options};
 use super::record::{Record, number, shown};
 use super::table::{Head, Plan, Target};
 use super::titles::Descriptions;
+use crate::data::{Builder, Scale};
 use crate::error::ensure;
-use crate::ratings::{Builder, Scale};
 use crate::task::Pace;
 use crate::{Code, Error, Ratings, Result};
 

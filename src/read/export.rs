@@ -11,8 +11,8 @@ use super::matcher::{Matcher, key};
 use super::record::{Record, number};
 use super::table::{Head, Plan, Target};
 use super::titles::{imdb_number, parse_year, split_year};
+use crate::data::{MAX_ID_BYTES, Scale, widen};
 use crate::error::ensure;
-use crate::ratings::{MAX_ID_BYTES, Scale, widen};
 use crate::task::Pace;
 use crate::{Code, Ratings, Result};
 

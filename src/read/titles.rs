@@ -3,8 +3,8 @@
 use super::MAX_CATALOG_BYTES;
 use super::header::{self, Header};
 use super::record::Record;
+use crate::data::{Catalog, Item};
 use crate::error::ensure;
-use crate::ratings::{Catalog, Item};
 use crate::{Result, memory};
 
 /// What the flags in MovieLens 100K's `u.item` stand for.
@@ -81,7 +81,7 @@ impl Descriptions {
         ensure!(!id.is_empty(), InvalidFile, "the item is missing");
         if let Some(imdb) = columns.imdb.and_then(|column| imdb_number(&record.text(column))) {
             self.charge([&*id])?;
-            self.imdb.try_reserve(1)?;
+            memory::reserve(&mut self.imdb, 1)?;
             self.imdb.push((imdb, id.to_string()));
         }
         if let Some(column) = columns.title {
@@ -90,7 +90,7 @@ impl Descriptions {
             let year = year.or_else(|| parse_year(&record.text(columns.year?)));
             let genres = columns.genres(record);
             self.charge(genres.iter().map(String::as_str).chain([&*id, title]))?;
-            self.items.try_reserve(1)?;
+            memory::reserve(&mut self.items, 1)?;
             self.items.push(Item { id: id.into(), title: title.into(), year, genres });
         }
         Ok(())

@@ -10,8 +10,8 @@ use rawzip::{CompressionMethod, ZipArchive, ZipFileHeaderRecord, ZipSliceArchive
 use super::table::{Head, Table, Target};
 use super::text::{Lines, decode};
 use super::{MAX_UNPACKED_BYTES, MAX_ZIP_BYTES, MAX_ZIP_FILES, PIECE};
+use crate::data::compare_ids;
 use crate::error::ensure;
-use crate::ratings::compare_ids;
 use crate::task::Pace;
 use crate::{Code, Error, Result, memory};
 
@@ -100,7 +100,7 @@ impl File {
             }
             Packing::Zip(held) => {
                 check_zip_size((held.len() + bytes.len()) as u64)?;
-                held.try_reserve(bytes.len())?;
+                memory::reserve(held, bytes.len())?;
                 held.extend_from_slice(bytes);
                 Ok(())
             }

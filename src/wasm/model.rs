@@ -8,8 +8,8 @@ use wasm_bindgen::prelude::*;
 
 use super::convert::{object, option, options, rating, strings, to_js};
 use super::task::Task;
+use crate::data::Axis;
 use crate::error::full_build_only;
-use crate::ratings::Axis;
 use crate::{Code, Recommender, Result, Who};
 
 /// The options that the facade takes out of every long call's.

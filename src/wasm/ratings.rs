@@ -1,41 +1,21 @@
 //! The handle behind the facade's `Ratings`.
 
 use js_sys::{Float32Array, Uint32Array};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 
 use super::convert::{object, to_js};
-use crate::ratings::{Ratings, Side, widen};
+use crate::data::{Axis, Ratings, Side};
 use crate::read::Matcher;
 use crate::{Code, Result};
 
 #[wasm_bindgen]
 pub struct RatingsHandle(pub(super) Ratings);
 
-#[derive(Serialize)]
-struct Activity<'a> {
-    id: &'a str,
-    ratings: usize,
-    likes: usize,
-    mean: f64,
-}
-
-#[derive(Serialize)]
-struct Entry<'a> {
-    item: &'a str,
-    rating: f64,
-}
-
 #[derive(Deserialize)]
 struct Film {
     title: String,
     year: Option<u16>,
-}
-
-#[derive(Serialize)]
-struct Bar {
-    rating: f64,
-    count: usize,
 }
 
 #[wasm_bindgen]
@@ -61,36 +41,21 @@ impl RatingsHandle {
         Ok(to_js(&Vec::from_iter(films.iter().map(|film| matcher.find(&film.title, film.year)))))
     }
 
-    pub fn users(&self) -> JsValue {
-        self.activity(self.0.users())
+    pub fn users(&self) -> Result<JsValue> {
+        Ok(to_js(&self.0.activity(Axis::Users)?))
     }
 
-    pub fn items(&self) -> JsValue {
-        self.activity(self.0.items())
+    pub fn items(&self) -> Result<JsValue> {
+        Ok(to_js(&self.0.activity(Axis::Items)?))
     }
 
     #[wasm_bindgen(js_name = ratingsOf)]
     pub fn ratings_of(&self, user: &str) -> Result<JsValue> {
-        let row = self.0.users().row(self.0.user(user)?);
-        let entries = row.iter().map(|(item, rating)| Entry {
-            item: self.0.items().ids().name(item),
-            rating: widen(rating),
-        });
-        Ok(to_js(&Vec::from_iter(entries)))
+        Ok(to_js(&self.0.ratings_of(user)?))
     }
 
-    pub fn histogram(&self) -> JsValue {
-        let mut counts = hashbrown::HashMap::<u32, usize>::new();
-        self.0
-            .entries()
-            .for_each(|(.., rating)| *counts.entry((rating + 0.0).to_bits()).or_default() += 1);
-        let mut bars = Vec::from_iter(
-            counts
-                .into_iter()
-                .map(|(bits, count)| Bar { rating: widen(f32::from_bits(bits)), count }),
-        );
-        bars.sort_unstable_by(|a, b| a.rating.total_cmp(&b.rating));
-        to_js(&bars)
+    pub fn histogram(&self) -> Result<JsValue> {
+        Ok(to_js(&self.0.histogram()?))
     }
 
     #[wasm_bindgen(js_name = toArrays)]
@@ -119,23 +84,6 @@ impl RatingsHandle {
     }
 
     pub fn without(&self, users: Vec<String>) -> Result<Self> {
-        let mut gone = vec![false; self.0.users().size()];
-        for user in &users {
-            gone[self.0.user(user)? as usize] = true;
-        }
-        self.0.filter(|user, _| !gone[user as usize]).map(Self)
-    }
-
-    fn activity(&self, side: &Side) -> JsValue {
-        let activity = |index| {
-            let row = side.row(index);
-            Activity {
-                id: side.ids().name(index),
-                ratings: row.len(),
-                likes: row.likes(self.0.scale().like_above),
-                mean: row.mean(),
-            }
-        };
-        to_js(&Vec::from_iter(side.present().map(activity)))
+        self.0.without(users).map(Self)
     }
 }

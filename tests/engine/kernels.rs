@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use ejnr::kernel::Kernel;
-use ejnr::ratings::Axis;
-use ejnr::similarity::Similarity;
+use ejnr::data::Axis;
+use ejnr::search::kernel::Kernel;
+use ejnr::search::similarity::Similarity;
 use ejnr::{Method, Options, Ratings, Recommender, Who, task};
 use fastrand::Rng;
 #[cfg(target_arch = "wasm32")]
@@ -57,8 +57,7 @@ fn oracle(cells: &Cells, axis: Axis, similarity: Similarity, k: usize) -> Lists 
 }
 
 fn fit(cells: &Cells, similarity: Similarity, kernel: (Kernel, Option<f64>)) -> Recommender {
-    let mut builder =
-        ejnr::ratings::Builder::new(Some(ejnr::ratings::Scale::new(1.0, 5.0).unwrap()));
+    let mut builder = ejnr::data::Builder::new(Some(ejnr::data::Scale::new(1.0, 5.0).unwrap()));
     for (&(user, item), &rating) in cells {
         builder.push(&user.to_string(), &item.to_string(), Some(rating)).unwrap();
     }

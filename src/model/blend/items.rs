@@ -4,11 +4,11 @@ use serde::{Deserialize, Serialize};
 
 use super::rating::{Ballot, Noise};
 use super::ridge::regress;
+use crate::data::{Axis, Csr};
 use crate::model::scorer::{Cause, Scores};
 use crate::model::{Data, Query};
-use crate::ratings::{Axis, Csr};
 use crate::task::Pace;
-use crate::{Result, memory, store};
+use crate::{Result, format, memory};
 
 /// How many of an item's nearest items may get a weight.
 const LINKS_PER_ITEM: usize = 100;
@@ -74,7 +74,7 @@ impl Items {
             && indices.iter().all(|&item| (item as usize) < learned.voters.len())
             && values.iter().all(|&weight| weight > 0.0 && weight.is_finite())
             && learned.noise.is_sound();
-        store::check(sound, "item weights")?;
+        format::check(sound, "item weights")?;
         Self::new(data, learned)
     }
 

@@ -23,9 +23,9 @@ use super::nearby::{Nearby, Voter};
 use super::scorer::{Cause, Scorer, Scores, Source, Sum};
 use super::{Data, Neighborhood, Query};
 use crate::Result;
-use crate::neighbors::Neighbor;
-use crate::ratings::Axis;
-use crate::store::Writer;
+use crate::data::Axis;
+use crate::format::Writer;
+use crate::search::neighbors::Neighbor;
 use crate::task::Pace;
 
 pub(crate) struct Blend {

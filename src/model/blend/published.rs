@@ -4,14 +4,14 @@ use serde::{Deserialize, Serialize};
 
 use super::items::{Items, Learned, nearest_items};
 use super::rating::{self, Noise};
+use crate::data::{Csr, IdList, Ids, Ratings, Row, Scale, compare_ids, widen};
 use crate::error::ensure;
+use crate::format::{self, Kind, Writer};
 use crate::model::bias::Biases;
 use crate::model::data::Popularity;
 use crate::model::scorer::{Scorer, Scores, Source, Sum};
 use crate::model::{Data, Options, Query, Recommender};
-use crate::neighbors::Neighbor;
-use crate::ratings::{Csr, IdList, Ids, Ratings, Row, Scale, compare_ids, widen};
-use crate::store::{self, Kind, Writer};
+use crate::search::neighbors::Neighbor;
 use crate::task::Pace;
 use crate::{Result, memory};
 
@@ -113,7 +113,7 @@ impl Published {
                 && entry.bias.is_finite()
                 && entry.similar.iter().all(|&(other, _)| (other as usize) < self.items.len())
         };
-        store::check(
+        format::check(
             Scale::new(self.scale.low, self.scale.high).is_ok()
                 && self.scale.check(self.mean as f32).is_ok()
                 && self.items.iter().all(sound)

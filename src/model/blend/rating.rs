@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::data::Row;
 use crate::model::bias::add_biases;
 use crate::model::scorer::{Cause, Sum};
 use crate::model::{Data, Query};
-use crate::ratings::Row;
 
 /// The neighbors, the nearest of whom weighs 1.
 const PEOPLE: Panel = Panel { gain: 0.9, doubt: 5.0 };

@@ -8,9 +8,9 @@
 
 use wide::f32x4;
 
-use crate::kernel::{Columns, Counters, Ratio, Scan};
+use crate::data::{Axis, Csr, Row, invert};
 use crate::model::Data;
-use crate::ratings::{Axis, Csr, Row, invert};
+use crate::search::kernel::{Columns, Counters, Ratio, Scan};
 use crate::task::Pace;
 use crate::{Result, memory};
 

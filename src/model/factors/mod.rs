@@ -11,9 +11,9 @@ use wide::f32x8;
 
 use super::scorer::{Cause, Scorer, Scores, Source, Sum};
 use super::{Data, Method, Query};
+use crate::data::{Row, Scale, Side};
 use crate::error::ensure;
-use crate::ratings::{Row, Scale, Side};
-use crate::store::{self, Writer};
+use crate::format::{self, Writer};
 use crate::task::Pace;
 use crate::{Result, memory};
 
@@ -99,7 +99,7 @@ impl Factors {
     }
 
     pub fn restore(data: &Data, stored: Self) -> Result<Self> {
-        store::check(stored.is_sound(data), "factors").map(|()| stored)
+        format::check(stored.is_sound(data), "factors").map(|()| stored)
     }
 
     fn is_sound(&self, data: &Data) -> bool {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use wide::f32x8;
 
-use crate::ratings::Side;
+use crate::data::Side;
 use crate::{Result, memory};
 
 /// One row of factors for each user, or for each item.

@@ -14,8 +14,8 @@ use super::nearby::Nearby;
 use super::scorer::{Cause, Scorer, Scores, Source, Sum};
 use super::{Data, Query};
 use crate::Result;
-use crate::neighbors::Neighbor;
-use crate::ratings::Axis;
+use crate::data::Axis;
+use crate::search::neighbors::Neighbor;
 
 /// The most neighbors that `item-knn` remembers. Past this, it searches again.
 const MOST_KEPT: usize = 16_000_000;

@@ -1,12 +1,12 @@
 //! How votes become a rating.
 
 use super::Knn;
+use crate::data::Axis;
 use crate::model::bias::add_biases;
 use crate::model::nearby::Voter;
 use crate::model::scorer::{Cause, Sum};
 use crate::model::{Aggregation, Data, Query};
-use crate::ratings::Axis;
-use crate::similarity::Similarity;
+use crate::search::similarity::Similarity;
 
 /// A voter's say, and how far its rating lies from what was expected of it.
 pub(in crate::model) struct Vote {

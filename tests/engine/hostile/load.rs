@@ -17,7 +17,7 @@ pub fn sealed(bytes: &[u8]) -> Vec<u8> {
 pub fn load(bytes: &[u8]) -> bool {
     let Ok(mut model) = Recommender::load(&sealed(bytes)) else { return false };
     let ratings = model.ratings().clone();
-    let first = |side: &ejnr::ratings::Side| match side.size() {
+    let first = |side: &ejnr::data::Side| match side.size() {
         0 => "none".to_owned(),
         _ => side.ids().name(0).to_owned(),
     };

@@ -1,0 +1,283 @@
+//! A dataset: ratings with text ids, held sparse by user and by item.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Builder, Catalog, Csr, Ids, MAX_RATINGS, Row, RowBuf, Scale, check_id, widen};
+use crate::Result;
+use crate::error::ensure;
+
+/// Users or items.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Axis {
+    /// A row is a user.
+    #[default]
+    Users,
+    /// A row is an item.
+    Items,
+}
+
+/// All users or all items: the id and the ratings of each.
+#[derive(Clone, Debug)]
+pub struct Side {
+    ids: Ids,
+    rows: Rows,
+}
+
+impl Side {
+    /// One more than the last index. Rows that a split or `unrate` has emptied keep their index.
+    pub fn size(&self) -> usize {
+        self.ids.len()
+    }
+
+    /// The ids.
+    pub fn ids(&self) -> &Ids {
+        &self.ids
+    }
+
+    /// The index of this id, if it has any rating.
+    pub fn find(&self, id: &str) -> Option<u32> {
+        self.ids.find(id).filter(|&index| !self.row(index).is_empty())
+    }
+
+    /// The ratings of one user, or of one item.
+    #[inline]
+    pub fn row(&self, index: u32) -> Row<'_> {
+        self.rows.get(index)
+    }
+
+    /// Every row by index, empty ones too.
+    pub fn rows(&self) -> impl ExactSizeIterator<Item = Row<'_>> + Clone {
+        (0..self.size() as u32).map(|index| self.row(index))
+    }
+
+    /// The indices that have ratings, in id order.
+    pub fn present(&self) -> impl Iterator<Item = u32> + Clone {
+        self.ids.order().indices.iter().copied().filter(|&index| !self.row(index).is_empty())
+    }
+}
+
+/// The ratings seen from one axis. Code written against this serves users and items alike.
+#[derive(Clone, Copy, Debug)]
+pub struct Matrix<'a> {
+    /// What is being compared.
+    pub rows: &'a Side,
+    /// What they are compared on.
+    pub columns: &'a Side,
+    /// The scale of the ratings.
+    pub scale: Scale,
+}
+
+/// The size and scale of a dataset.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Summary {
+    /// How many ratings there are.
+    pub ratings: usize,
+    /// How many users gave them.
+    pub users: usize,
+    /// How many items got them.
+    pub items: usize,
+    /// The lowest and highest rating that the scale allows.
+    pub scale: [f64; 2],
+    /// How many rows were replaced by a later one for the same user and item.
+    pub duplicates: usize,
+}
+
+/// A dataset. Clones share its rows, and a model copies only those that it changes.
+///
+/// ```
+/// let ratings = ejnr::Ratings::new([("ann", "Alien", Some(5.0)), ("ann", "Heat", Some(4.0))])?;
+/// assert_eq!(ratings.summary().scale, [1.0, 5.0]);
+/// # Ok::<(), ejnr::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Ratings {
+    users: Side,
+    items: Side,
+    count: usize,
+    scale: Scale,
+    pub(crate) duplicates: usize,
+    pub(super) catalog: Arc<Catalog>,
+}
+
+impl Ratings {
+    /// Ratings from `(user, item, rating)` rows. A row with no rating is a like.
+    pub fn new<S: AsRef<str>>(rows: impl IntoIterator<Item = (S, S, Option<f32>)>) -> Result<Self> {
+        let mut builder = Builder::default();
+        for (user, item, rating) in rows {
+            builder.push(user.as_ref(), item.as_ref(), rating)?;
+        }
+        builder.finish(Catalog::default())
+    }
+
+    /// Each row of `by_user` must be in ascending order of item.
+    pub(crate) fn from_rows(
+        users: Ids,
+        items: Ids,
+        by_user: Csr,
+        scale: Scale,
+        catalog: Arc<Catalog>,
+    ) -> Result<Self> {
+        let by_item = by_user.transpose(items.len())?;
+        Ok(Self::from_sides((users, by_user), (items, by_item), scale, catalog))
+    }
+
+    /// `by_item` must be the transpose of `by_user`.
+    pub(crate) fn from_sides(
+        (users, by_user): (Ids, Csr),
+        (items, by_item): (Ids, Csr),
+        scale: Scale,
+        catalog: Arc<Catalog>,
+    ) -> Self {
+        Self {
+            count: by_user.indices.len(),
+            users: Side { ids: users, rows: Rows::new(by_user) },
+            items: Side { ids: items, rows: Rows::new(by_item) },
+            scale,
+            duplicates: 0,
+            catalog,
+        }
+    }
+
+    /// The ratings for which `keep(user, item)` holds, under the same indices and scale.
+    /// `keep` is asked twice about each pair.
+    pub fn filter(&self, keep: impl Fn(u32, u32) -> bool) -> Result<Self> {
+        self.with_entries(self.entries().filter(|&(user, item, _)| keep(user, item)))
+    }
+
+    /// The same pairs with other ratings, which must lie on the scale.
+    pub(crate) fn map(&self, recode: impl Fn(f32) -> f32) -> Result<Self> {
+        self.with_entries(self.entries().map(|(user, item, rating)| (user, item, recode(rating))))
+    }
+
+    pub(super) fn with_entries(
+        &self,
+        entries: impl Iterator<Item = (u32, u32, f32)> + Clone,
+    ) -> Result<Self> {
+        let by_user = Csr::gather(self.users.size(), entries)?;
+        Self::from_rows(
+            self.users.ids.clone(),
+            self.items.ids.clone(),
+            by_user,
+            self.scale,
+            self.catalog.clone(),
+        )
+    }
+
+    /// Every `(user, item, rating)`, by user and then by item.
+    pub fn entries(&self) -> impl Iterator<Item = (u32, u32, f32)> + Clone {
+        (0..)
+            .zip(self.users.rows())
+            .flat_map(|(user, row)| row.iter().map(move |(item, value)| (user, item, value)))
+    }
+
+    /// The users and their ratings.
+    pub fn users(&self) -> &Side {
+        &self.users
+    }
+
+    /// The index of a user who has ratings.
+    pub fn user(&self, id: &str) -> Result<u32> {
+        self.users
+            .find(id)
+            .ok_or_else(|| crate::Code::UnknownUser.because(format!("there is no user {id:?}")))
+    }
+
+    /// The items and their ratings.
+    pub fn items(&self) -> &Side {
+        &self.items
+    }
+
+    /// The ratings with users, or items, as rows.
+    pub fn matrix(&self, axis: Axis) -> Matrix<'_> {
+        let (rows, columns) = match axis {
+            Axis::Users => (&self.users, &self.items),
+            Axis::Items => (&self.items, &self.users),
+        };
+        Matrix { rows, columns, scale: self.scale }
+    }
+
+    /// How many ratings there are.
+    pub fn count(&self) -> usize {
+        self.count
+    }
+
+    /// The range of the ratings, and which of them are likes.
+    pub fn scale(&self) -> Scale {
+        self.scale
+    }
+
+    /// The items' descriptions; empty if none came with the data.
+    pub fn catalog(&self) -> &Catalog {
+        &self.catalog
+    }
+
+    /// The dataset's size and scale.
+    pub fn summary(&self) -> Summary {
+        Summary {
+            ratings: self.count,
+            users: self.users.present().count(),
+            items: self.items.present().count(),
+            scale: [self.scale.low, self.scale.high].map(widen),
+            duplicates: self.duplicates,
+        }
+    }
+
+    /// The same ratings with another like threshold.
+    pub fn with_like_above(&self, like_above: f32) -> Self {
+        Self { scale: Scale { like_above, ..self.scale }, ..self.clone() }
+    }
+
+    /// The indices of a user and an item, which are added if they are new.
+    pub(crate) fn admit(&mut self, user: &str, item: &str) -> Result<(u32, u32)> {
+        check_id(user)?;
+        check_id(item)?;
+        ensure!(
+            self.count < MAX_RATINGS,
+            LimitExceeded,
+            "the model already holds {MAX_RATINGS} ratings"
+        );
+        Ok((self.users.ids.find_or_add(user)?, self.items.ids.find_or_add(item)?))
+    }
+
+    /// Sets or removes a rating, and returns the one it replaces.
+    pub(crate) fn set(&mut self, user: u32, item: u32, rating: Option<f32>) -> Option<f32> {
+        self.items.rows.get_mut(item).set(user, rating);
+        let replaced = self.users.rows.get_mut(user).set(item, rating);
+        self.count = self.count + usize::from(rating.is_some()) - usize::from(replaced.is_some());
+        self.scale.high = rating.map_or(self.scale.high, |count| count.max(self.scale.high));
+        replaced
+    }
+}
+
+/// Shared rows under a private layer of changed ones.
+#[derive(Clone, Debug)]
+struct Rows {
+    shared: Arc<Csr>,
+    changed: Vec<Option<Box<RowBuf>>>,
+}
+
+impl Rows {
+    pub fn new(rows: Csr) -> Self {
+        Self { shared: Arc::new(rows), changed: Vec::new() }
+    }
+
+    #[inline]
+    pub fn get(&self, row: u32) -> Row<'_> {
+        match self.changed.get(row as usize) {
+            Some(Some(changed)) => changed.as_row(),
+            _ => self.shared.row_or_empty(row),
+        }
+    }
+
+    pub fn get_mut(&mut self, row: u32) -> &mut RowBuf {
+        let at = row as usize;
+        if self.changed.len() <= at {
+            self.changed.resize(at + 1, None);
+        }
+        let owned = self.changed[at].take().unwrap_or_else(|| Box::new(self.get(row).into()));
+        self.changed[at].insert(owned)
+    }
+}

@@ -1,0 +1,101 @@
+//! The rows most like a query. Selection is exact: a `sieve` passes on a few more than K of a scan's
+//! scores, and a `sorter` orders those.
+
+mod graph;
+mod key;
+mod selector;
+mod shortlists;
+mod sieve;
+mod sorter;
+
+pub use graph::{Graph, MAX_GRAPH_NEIGHBORS};
+pub(crate) use key::{Key, keep_best};
+use selector::Selector;
+pub(crate) use sieve::Sieve;
+
+use crate::data::{Matrix, Row};
+use crate::search::kernel::Scan;
+use crate::search::similarity::Scanner;
+
+/// A row, and how like the query it is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Neighbor {
+    /// The row's index.
+    pub index: u32,
+    /// Its similarity to the query.
+    pub similarity: f32,
+}
+
+/// A matrix with the scanner that was prepared for it.
+#[derive(Clone, Copy)]
+pub(crate) struct Search<'a> {
+    pub matrix: Matrix<'a>,
+    pub scanner: &'a dyn Scanner,
+}
+
+/// One query's similarity to every row.
+pub(crate) struct Found<'a> {
+    search: Search<'a>,
+    scan: Scan,
+}
+
+impl<'a> Search<'a> {
+    /// The similarity of `query` to one row, where it is defined.
+    pub fn pair(self, query: Row, other: u32) -> Option<f32> {
+        Some(self.scanner.pair(self.matrix, query, other)).filter(|similarity| !similarity.is_nan())
+    }
+
+    /// Compares `query` with every row but `itself`.
+    pub fn find(self, query: Row, itself: Option<u32>) -> Found<'a> {
+        let mut scan = Scan::default();
+        self.scanner.start(self.matrix)(query, self.matrix.rows.size(), &mut scan);
+        let position_of = |row| {
+            self.scanner
+                .rows()
+                .map_or(Some(row as usize), |rows| rows.iter().position(|&at| at == row))
+        };
+        if let Some(position) = itself.and_then(position_of) {
+            scan.forget(position as u32);
+        }
+        Found { search: self, scan }
+    }
+
+    /// Compares one row with all the others.
+    pub fn find_row(self, row: u32) -> Found<'a> {
+        self.find(self.matrix.rows.row(row), Some(row))
+    }
+
+    fn row_at(self, position: u32) -> u32 {
+        self.scanner.rows().map_or(position, |rows| rows[position as usize])
+    }
+
+    fn place_at(self, position: u32) -> u32 {
+        self.matrix.rows.ids().order().places[self.row_at(position) as usize]
+    }
+}
+
+impl Found<'_> {
+    /// The `k` most similar rows, best first.
+    pub fn nearest(&self, k: usize) -> Vec<Neighbor> {
+        let mut selector = Selector::default();
+        let keys = selector.best(&self.scan, k, |position| self.search.place_at(position as u32));
+        let indices = &self.search.matrix.rows.ids().order().indices;
+        keys.iter()
+            .map(|key| Neighbor {
+                index: indices[key.place() as usize],
+                similarity: key.similarity(),
+            })
+            .collect()
+    }
+
+    /// The similarity of each row, by index; NaN where there is none.
+    pub fn by_index(&self) -> Vec<f32> {
+        let mut similarities = vec![f32::NAN; self.search.matrix.rows.size()];
+        let rows = self.search.scanner.rows();
+        for (at, &score) in self.scan.scores.iter().enumerate() {
+            let position = self.scan.position(at) as usize;
+            similarities[rows.map_or(position, |rows| rows[position] as usize)] = score;
+        }
+        similarities
+    }
+}

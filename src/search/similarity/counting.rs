@@ -1,0 +1,82 @@
+//! EJNR, JNR and Jaccard: the similarities that the popcount kernels compute.
+
+use super::{Comparison, ScanFn, Scanner};
+use crate::Result;
+use crate::data::{Matrix, Row};
+use crate::search::kernel::{
+    Bitsets, Columns, Counters, Kernel, Popcount, Ratio, once_is_cheaper, pairs_are_cheaper,
+};
+
+struct Counting {
+    ratio: Ratio,
+    index: Index,
+    kernel: Kernel,
+}
+
+enum Index {
+    None,
+    Bitsets(Bitsets),
+    Columns(Columns),
+}
+
+pub(super) fn scanner(
+    ratio: Ratio,
+    comparison: &Comparison,
+    matrix: Matrix,
+) -> Result<Box<dyn Scanner>> {
+    let threshold = comparison.density_threshold;
+    let index = match comparison.kernel {
+        Kernel::Sparse => Index::None,
+        Kernel::Bitset => Index::Bitsets(Bitsets::new(matrix, Popcount::Words, threshold)?),
+        Kernel::Simd => Index::Bitsets(Bitsets::new(matrix, Popcount::Vectors, threshold)?),
+        Kernel::Auto if threshold.is_none() && pairs_are_cheaper(matrix) => {
+            Index::Bitsets(Bitsets::new(matrix, Popcount::Vectors, Some(0.0))?)
+        }
+        Kernel::Auto | Kernel::Columns => Index::Columns(Columns::new(matrix, threshold)?),
+    };
+    Ok(Box::new(Counting { ratio, index, kernel: comparison.kernel }))
+}
+
+impl Scanner for Counting {
+    fn pair(&self, matrix: Matrix, query: Row, other: u32) -> f32 {
+        self.ratio.of_rows(query, matrix.rows.row(other), matrix.scale.like_above)
+    }
+
+    fn start<'a>(&'a self, matrix: Matrix<'a>) -> ScanFn<'a> {
+        let mut counters = Counters::default();
+        Box::new(move |query, limit, scan| match &self.index {
+            Index::None => {
+                for (other, score) in (0..).zip(scan.dense(limit)) {
+                    *score = self.pair(matrix, query, other);
+                }
+            }
+            Index::Bitsets(bitsets) => bitsets.scan(matrix, self.ratio, query, limit, scan),
+            Index::Columns(columns) => columns.scan(self.ratio, query, limit, &mut counters, scan),
+        })
+    }
+
+    fn columns(&self) -> Option<&Columns> {
+        match &self.index {
+            Index::Columns(columns) => Some(columns),
+            _ => None,
+        }
+    }
+
+    fn scores_pairs_once(&self, matrix: Matrix, k: usize) -> bool {
+        match self.kernel {
+            Kernel::Auto => once_is_cheaper(matrix, k),
+            Kernel::Columns => true,
+            // These are asked for to rerun the paper, which scores every ordered pair.
+            Kernel::Sparse | Kernel::Bitset | Kernel::Simd => false,
+        }
+    }
+
+    fn update(&mut self, matrix: Matrix, row: u32, column: u32) -> bool {
+        match &mut self.index {
+            Index::None => {}
+            Index::Bitsets(bitsets) => return bitsets.update(matrix, row, column),
+            Index::Columns(columns) => columns.update(matrix, row, column),
+        }
+        true
+    }
+}
