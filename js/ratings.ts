@@ -38,10 +38,31 @@ export class Ratings {
 
   /**
    * The id of each film, or `undefined` where none fits or several do. "The Godfather" finds
-   * "Godfather, The", and the year may be one off.
+   * "Godfather, The", and the year may be one off. Of two works, only the better match gets an id.
    */
   matchItems(films: readonly Film[]): (string | undefined)[] {
-    return this.#handle.use((raw) => raw.matchItems(toList(films, "the films")));
+    const given = Array.from(toList(films, "the films"), (film) => {
+      const { title, year, originalTitle, isFilm } = film ?? {};
+      const [id, imdb, letterboxd] = [film?.id, film?.imdb, film?.letterboxd].map((each) =>
+        each?.toString(),
+      );
+      return { title, year, originalTitle, isFilm, id, imdb, letterboxd };
+    });
+    return this.#handle.use((raw) => raw.matchItems(given));
+  }
+
+  /** The groups of ids under which the catalog lists one film, each with the most rated first. */
+  duplicateItems(): string[][] {
+    return this.#handle.use((raw) => raw.duplicateItems());
+  }
+
+  /** Up to five stars as ratings on this scale, where over three stars is a like. */
+  fromStars(stars: readonly number[]): number[] {
+    const given = Float64Array.from(toList(stars, "the stars"), (each) => {
+      if (Number.isFinite(each) && 0 <= each && each <= 5) return each;
+      throw new EjnrError("invalid-rating", `stars are numbers up to 5, not ${String(each)}`);
+    });
+    return this.#handle.use((raw) => raw.fromStars(given));
   }
 
   /** Every user, in id order. */

@@ -54,6 +54,24 @@ export interface GenerateOptions extends TaskOptions {
 export interface Film {
   title: string;
   year?: number;
+  originalTitle?: string;
+  /** Such as "tt0114709". */
+  imdb?: string;
+  /** Its address on Letterboxd. */
+  letterboxd?: string;
+  /** Its id in the catalog that it came from. It counts only where the titles bear it out. */
+  id?: string;
+  /** False for a series, an episode or a game, which only its IMDb id can find. */
+  isFilm?: boolean;
+}
+
+/** A film as an export has it. With neither `stars` nor `liked`, it was only seen. */
+export interface ImportedFilm extends Film {
+  /** From 0.5 to 5, whatever the dataset's scale. */
+  stars?: number;
+  liked?: boolean;
+  /** Its id in the dataset. */
+  item?: string;
 }
 
 /** Ratings are on the dataset's scale. An entry with none is a like. */
@@ -61,6 +79,8 @@ export interface ImportedProfile {
   profile: { item: string; rating?: number }[];
   /** Rated or liked films that the dataset does not have. */
   unmatched: (Film & { rating?: number })[];
-  /** Items that were only logged as seen: no likes, but fit for `exclude`. */
+  /** Items that were only seen, and second listings of any film here: fit for `exclude`. */
   watched: string[];
+  /** Every film with its own stars and ids: the form to store, which `matchItems` takes. */
+  films: ImportedFilm[];
 }

@@ -21,8 +21,8 @@ use std::io::Read;
 
 pub(crate) use dataset::Dataset;
 pub(crate) use export::Export;
-pub use export::{Entry, Import, Unmatched};
-pub use matcher::Matcher;
+pub use export::{Entry, Import, Logged, Unmatched, from_stars};
+pub use matcher::{Film, Matcher};
 pub use options::{Column, Columns, Missing, Options};
 pub(crate) use table::Target;
 pub(crate) use unpack::File;

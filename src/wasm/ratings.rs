@@ -1,22 +1,15 @@
 //! The handle behind the facade's `Ratings`.
 
 use js_sys::{Float32Array, Uint32Array};
-use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 
 use super::convert::{object, to_js};
 use crate::data::{Axis, Ratings, Side};
-use crate::read::Matcher;
+use crate::read::{Film, Matcher, from_stars};
 use crate::{Code, Result};
 
 #[wasm_bindgen]
 pub struct RatingsHandle(pub(super) Ratings);
-
-#[derive(Deserialize)]
-struct Film {
-    title: String,
-    year: Option<u16>,
-}
 
 #[wasm_bindgen]
 impl RatingsHandle {
@@ -37,8 +30,17 @@ impl RatingsHandle {
         let films: Vec<Film> = serde_wasm_bindgen::from_value(films).map_err(|_| {
             Code::InvalidArgument.because("each film must have a title, and may have a whole year")
         })?;
-        let matcher = Matcher::new(&self.0);
-        Ok(to_js(&Vec::from_iter(films.iter().map(|film| matcher.find(&film.title, film.year)))))
+        Ok(to_js(&Matcher::new(&self.0).find_all(&films)))
+    }
+
+    #[wasm_bindgen(js_name = duplicateItems)]
+    pub fn duplicate_items(&self) -> JsValue {
+        to_js(&Matcher::new(&self.0).duplicates())
+    }
+
+    #[wasm_bindgen(js_name = fromStars)]
+    pub fn convert_stars(&self, stars: &[f64]) -> JsValue {
+        to_js(&Vec::from_iter(stars.iter().map(|&stars| from_stars(stars, self.0.scale()))))
     }
 
     pub fn users(&self) -> Result<JsValue> {

@@ -1,9 +1,10 @@
 //! Making ratings, or a profile, from what JavaScript hands over.
 
 use js_sys::{Object, Reflect};
+use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
-use super::convert::{options, rating, to_js};
+use super::convert::{options, rating};
 use super::model::TASK_OPTIONS;
 use super::ratings::RatingsHandle;
 use super::task::Task;
@@ -81,7 +82,11 @@ impl ReaderHandle {
     pub fn finish(self) -> Task {
         Task::new(async move |pace| match self.goal {
             Goal::Ratings(dataset) => Ok(RatingsHandle(dataset.finish(pace).await?).into()),
-            Goal::Profile(export, ratings) => Ok(to_js(&export.finish(&ratings, pace).await?)),
+            Goal::Profile(export, ratings) => {
+                // To serde, a struct with a flattened field is a map.
+                let as_objects = serde_wasm_bindgen::Serializer::json_compatible();
+                Ok(export.finish(&ratings, pace).await?.serialize(&as_objects).unwrap_throw())
+            }
         })
     }
 }

@@ -23,6 +23,8 @@ const films = (options) => {
   const links = file("movieId,imdbId\nstory,0114709\n");
   return loadRatings([file("a,fargo,4"), file(TITLES, "movies.dat"), links], options);
 };
+/** What an import says of the dataset's items. */
+const matches = ({ films, ...rest }) => rest;
 const spelled = ({ profile }) => profile.map(({ item, rating }) => `${item}=${rating}`).join(" ");
 
 test("titles match however they are spelled, and a guess is no match", async () => {
@@ -59,7 +61,8 @@ test("IMDb's ids come before titles, and a series is not the film of its name", 
 test("in a diary the latest viewing wins, and one with no rating is no like", async () => {
   const [header, ...rows] = readFileSync(input("letterboxd-diary.csv"), "utf8").trim().split("\n");
   for (const order of [rows, rows.toReversed()]) {
-    assert.deepEqual(await importProfile(file([header, ...order].join("\n")), await films()), {
+    const imported = await importProfile(file([header, ...order].join("\n")), await films());
+    assert.deepEqual(matches(imported), {
       profile: [{ item: "fargo", rating: 4.5 }],
       unmatched: [],
       watched: ["alien"],
@@ -77,7 +80,7 @@ test("Letterboxd's zip gives ratings and likes, and nothing deleted or wished fo
     "likes/films.csv": list("Se7en,1995,"),
     "deleted/diary.csv": list("Psycho,1998,,5", ",Rating"),
   });
-  assert.deepEqual(await importProfile(zip, await films()), {
+  assert.deepEqual(matches(await importProfile(zip, await films())), {
     profile: [{ item: "seven" }, { item: "fargo", rating: 2 }],
     unmatched: [],
     watched: ["alien"],
@@ -143,7 +146,7 @@ test(
       ["ml-1m", "ml-latest-small"].map((name) => loadRatings(dataPath(name))),
     );
     const shared = old.catalog().filter(({ id }) => later.item(id));
-    const found = later.matchItems(shared);
+    const found = later.matchItems(shared.map(({ title, year }) => ({ title, year })));
     const right = found.filter((id, at) => id === shared[at].id).length;
     const wrong = found.filter(Boolean).length - right;
     assert.ok(
