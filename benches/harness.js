@@ -95,7 +95,7 @@ export async function inChromium(files, work, ...args) {
   const browser = await launch("chromium", { protocolTimeout: 0 });
   try {
     const page = await browser.newPage();
-    await page.goto(`${server.url}benches/blank.html`);
+    await page.goto(`${server.url}tests/support/blank.html`);
     return await page.evaluate(work, ...args);
   } finally {
     await browser.close();

@@ -9,6 +9,7 @@ import {
   toOptions,
 } from "./arguments.js";
 import { type Engine, engineFor } from "./engine.js";
+import { EjnrError } from "./error.js";
 import { Handle } from "./handle.js";
 import { Ratings } from "./ratings.js";
 import { runTask } from "./task.js";
@@ -78,15 +79,15 @@ export class Recommender {
 
   /** `undefined` where the measure is, as it always is for two users with nothing in common. */
   similarity(who: T.Who, user: T.Id): number | undefined {
-    return this.#handle.use((raw) => raw.similarity(packWho(who), toId(user, "a user")));
+    return this.#fitted((raw) => raw.similarity(packWho(who), toId(user, "a user")));
   }
 
   itemSimilarity(a: T.Id, b: T.Id): number | undefined {
-    return this.#handle.use((raw) => raw.itemSimilarity(toId(a, "an item"), toId(b, "an item")));
+    return this.#fitted((raw) => raw.itemSimilarity(toId(a, "an item"), toId(b, "an item")));
   }
 
   similarUsers(who: T.Who, options?: T.CountOptions): T.Neighbor[] {
-    return this.#handle.use((raw) => raw.similarUsers(packWho(who), toOptions(options)));
+    return this.#fitted((raw) => raw.similarUsers(packWho(who), toOptions(options)));
   }
 
   similarItems(item: T.Id, options?: T.CountOptions): T.Neighbor[] {
@@ -97,7 +98,7 @@ export class Recommender {
   async neighborGraph(options?: T.GraphOptions): Promise<T.NeighborGraph> {
     const { only, ...rest } = toOptions(options);
     const given = { ...rest, only: optionalIds(only, "only") };
-    return runTask(() => this.#handle.use((raw) => raw.neighborGraph(given)), given);
+    return runTask(() => this.#fitted((raw) => raw.neighborGraph(given)), given);
   }
 
   /**
@@ -105,20 +106,20 @@ export class Recommender {
    * at once, and learned parts at the next `refresh`.
    */
   rate(user: T.Id, item: T.Id, rating?: number): void {
-    this.#handle.use((raw) =>
+    this.#fitted((raw) =>
       raw.rate(toId(user, "a user"), toId(item, "an item"), packRating(rating)),
     );
   }
 
   /** Removes a rating. Returns whether there was one. */
   unrate(user: T.Id, item: T.Id): boolean {
-    return this.#handle.use((raw) => raw.unrate(toId(user, "a user"), toId(item, "an item")));
+    return this.#fitted((raw) => raw.unrate(toId(user, "a user"), toId(item, "an item")));
   }
 
   /** Brings the learned parts (biases, item weights, factors) up to date with `rate` and `unrate`. */
   async refresh(options?: T.TaskOptions): Promise<void> {
     const given = toOptions(options);
-    const start = () => this.#handle.use((raw) => raw.refreshed(given));
+    const start = () => this.#fitted((raw) => raw.refreshed(given));
     return runTask(start, given, (fresh: ModelHandle) => this.#handle.replace(fresh));
   }
 
@@ -132,7 +133,7 @@ export class Recommender {
    * ratings as they stand, whichever method was fitted, so this takes about as long as a fit.
    */
   publish(options?: T.PublishOptions): Uint8Array {
-    return this.#handle.use((raw) => raw.publish(toOptions(options)));
+    return this.#fitted((raw) => raw.publish(toOptions(options)));
   }
 
   /** Frees the model at once. */
@@ -144,6 +145,15 @@ export class Recommender {
 
   [Symbol.dispose](): void {
     this.dispose();
+  }
+
+  /** For a call that needs the ratings. The build that only serves has no code for these. */
+  #fitted<Result>(call: (raw: ModelHandle) => Result): Result {
+    if (!this.#handle.use((raw) => raw.isPublished())) return this.#handle.use(call);
+    throw new EjnrError(
+      "unsupported",
+      "a published model holds no users' ratings: it serves only recommend, recommendForGroup, predict and explain for profiles, and similarItems",
+    );
   }
 }
 

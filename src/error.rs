@@ -4,6 +4,7 @@ use serde::Serialize;
 
 /// What went wrong. JavaScript sees these in kebab case, as `EjnrError.code`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Code {
@@ -65,15 +66,9 @@ macro_rules! ensure {
 }
 pub(crate) use ensure;
 
-/// Ends a call in the build that only serves published models, where the compiler then drops all
-/// the code behind it.
-macro_rules! full_build_only {
-    () => {
-        $crate::error::ensure!(
-            cfg!(feature = "full"),
-            Unsupported,
-            "a published model holds no users' ratings, which this call needs"
-        )
-    };
+/// Refuses an option that is out of its range.
+#[cfg(feature = "full")]
+pub(crate) fn ensure_within(name: &str, value: f64, low: f64, high: f64) -> Result<()> {
+    ensure!((low..=high).contains(&value), InvalidOption, "{name} must be from {low} to {high}");
+    Ok(())
 }
-pub(crate) use full_build_only;

@@ -40,7 +40,7 @@ pub(crate) fn room_for(bytes: usize) -> Result<()> {
     Ok(())
 }
 
-fn exhausted<E>(_: E) -> Error {
+pub(crate) fn exhausted<E>(_: E) -> Error {
     Code::OutOfMemory.because("there is not enough memory for this much data")
 }
 
@@ -76,7 +76,15 @@ pub(crate) fn filled<T: Clone>(value: T, len: usize) -> Result<Vec<T>> {
 }
 
 pub(crate) fn collect<T>(values: impl IntoIterator<Item = T>) -> Result<Vec<T>> {
-    let mut values = values.into_iter();
+    try_collect(values.into_iter().map(Ok))
+}
+
+pub(crate) fn try_collect<T>(mut values: impl Iterator<Item = Result<T>>) -> Result<Vec<T>> {
     let mut vec = with_capacity(values.size_hint().0)?;
-    values.try_for_each(|value| push(&mut vec, value)).map(|()| vec)
+    values.try_for_each(|value| push(&mut vec, value?)).map(|()| vec)
+}
+
+#[cfg(feature = "full")]
+pub(crate) fn owned(text: &str) -> Result<String> {
+    room_for(text.len()).map(|()| text.to_owned())
 }

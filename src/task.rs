@@ -16,6 +16,7 @@ use crate::clock::now_ms;
 
 /// How far a long call has come.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Progress {
     /// What is being done.
     pub stage: &'static str,

@@ -1,7 +1,7 @@
 // How fast the default method fits ML-1M, answers, and takes in new ratings.
 import { loadRatings, Recommender } from "ejnr";
+import { holdout, readRows, visitors } from "../../tests/support/splits.js";
 import { available, ms, peer, quantile, ratio, scratchFile, table, time } from "../harness.js";
-import { holdout, readRows, visitors } from "../splits.js";
 
 /** The median and 99th percentile of `call`, once for each input, after a round to warm up. */
 function latency(inputs, call) {

@@ -2,9 +2,18 @@
 // The peers take many minutes, so their figures for seed 1 are on file. `quality.js SEED` runs them
 // again on any seed. Tune on seeds above 10 only.
 import { loadRatings, Recommender } from "ejnr";
+import {
+  errors,
+  knownUsers,
+  mean,
+  meanByFifth,
+  ndcg,
+  PEERS,
+  rmse,
+  showing,
+} from "../../tests/support/measures.js";
+import { FILES, holdout, readRows, visitors } from "../../tests/support/splits.js";
 import { available, megabytes, peer, table } from "../harness.js";
-import { errors, knownUsers, mean, meanByFifth, ndcg, PEERS, rmse, showing } from "../measures.js";
-import { FILES, holdout, readRows, visitors } from "../splits.js";
 
 const RERUN = process.argv.length > 2;
 const SEED = process.argv[2] ?? "1";

@@ -93,6 +93,7 @@ impl Ids {
     }
 
     /// Ids in any order, each with its place in the list as its index. `None` if one is repeated.
+    #[cfg(feature = "full")]
     pub(crate) fn from_list(mut list: IdList) -> Result<Option<Self>> {
         let out_of_order = |&at: &usize| compare_ids(list.get(at - 1), list.get(at)).is_ge();
         let sorted = (1..list.len()).find(out_of_order).unwrap_or(list.len());
@@ -127,6 +128,7 @@ impl Ids {
         self.search(id).ok()
     }
 
+    #[cfg(feature = "full")]
     pub(crate) fn find_or_add(&mut self, id: &str) -> Result<u32> {
         self.search(id).or_else(|(loaded_before, arrivals_before)| {
             let index = self.len() as u32;

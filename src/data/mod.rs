@@ -1,30 +1,39 @@
 //! Ids, scales, sparse rows and catalogs, and the [`Ratings`] that are made of them.
 
+#[cfg(feature = "full")]
 mod builder;
 mod catalog;
 mod gather;
 mod ids;
 mod overlap;
+#[cfg(feature = "full")]
 mod ratings;
 mod rows;
 mod scale;
+#[cfg(feature = "full")]
 mod subset;
+#[cfg(feature = "full")]
 mod views;
 
 pub use catalog::{Catalog, Item};
-pub(crate) use ids::{IdList, invert};
+pub(crate) use ids::IdList;
+#[cfg(feature = "full")]
+pub(crate) use ids::invert;
 pub use ids::{IdOrder, Ids, compare_ids};
 pub use overlap::Overlap;
 pub(crate) use rows::Csr;
 pub use rows::{Row, RowBuf};
 pub use scale::Scale;
+#[cfg(feature = "full")]
 pub use {
     builder::Builder,
     ratings::{Axis, Matrix, Ratings, Side, Summary},
     views::{Activity, Bar, RatedItem},
 };
 
+#[cfg(feature = "full")]
 use crate::Result;
+#[cfg(feature = "full")]
 use crate::error::ensure;
 
 /// The most ratings that one dataset may hold.
@@ -32,6 +41,7 @@ pub const MAX_RATINGS: usize = 50_000_000;
 /// The longest id, in bytes.
 pub const MAX_ID_BYTES: usize = 1024;
 
+#[cfg(feature = "full")]
 fn check_id(id: &str) -> Result<()> {
     ensure!(!id.is_empty(), InvalidArgument, "an id is empty");
     ensure!(id.len() <= MAX_ID_BYTES, LimitExceeded, "an id is longer than {MAX_ID_BYTES} bytes");

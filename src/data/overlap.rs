@@ -6,6 +6,7 @@ use super::Row;
 
 /// The counts behind an EJNR, which is `(shared_likes + shared_dislikes) / union`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct Overlap {
     /// Liked by both.

@@ -10,6 +10,7 @@ use crate::error::ensure;
 
 /// Users or items.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "kebab-case")]
 pub enum Axis {
     /// A row is a user.

@@ -139,6 +139,7 @@ impl Csr {
     }
 
     /// Keeps the entries for which `keep(row, index, value)` holds.
+    #[cfg(feature = "full")]
     pub fn retain(&mut self, mut keep: impl FnMut(u32, u32, f32) -> bool) {
         let (mut start, mut kept) = (0, 0);
         for (row, offset) in (0..).zip(&mut self.offsets[1..]) {
@@ -153,6 +154,7 @@ impl Csr {
     }
 
     /// Keeps the last of each run of equal indices, and returns how many entries that dropped.
+    #[cfg(feature = "full")]
     pub fn drop_repeats(&mut self) -> usize {
         let (mut start, mut kept) = (0, 0);
         for offset in &mut self.offsets[1..] {

@@ -51,11 +51,13 @@ impl Scale {
     }
 
     /// Plays or purchases: any count above zero is a like.
+    #[cfg(feature = "full")]
     pub(super) fn of_counts(most: f32) -> Self {
         Self { low: 0.0, high: most.max(1.0), like_above: 0.0, counts: true }
     }
 
     /// The smallest usual scale that holds the data.
+    #[cfg(feature = "full")]
     pub(super) fn infer(seen: &Seen) -> Result<Self> {
         let holds = |usual: &&(f32, f32, f32)| usual.0 <= seen.least && seen.most <= usual.1;
         match USUAL.iter().find(holds) {
@@ -106,6 +108,7 @@ impl Scale {
 
 /// What [`Scale::infer`] needs to know of the ratings.
 #[derive(Debug)]
+#[cfg(feature = "full")]
 pub(super) struct Seen {
     pub least: f32,
     pub most: f32,
@@ -114,12 +117,14 @@ pub(super) struct Seen {
     fractions: bool,
 }
 
+#[cfg(feature = "full")]
 impl Default for Seen {
     fn default() -> Self {
         Self { least: f32::INFINITY, most: f32::NEG_INFINITY, sum: 0.0, count: 0, fractions: false }
     }
 }
 
+#[cfg(feature = "full")]
 impl Seen {
     #[inline]
     pub fn add(&mut self, rating: f32) -> Result<()> {

@@ -1,6 +1,6 @@
 //! One fold: the ratings that a model may see, and the users to test it on.
 
-use super::split::Lots;
+use super::split::{Draws, HoldOut, KFold, Paper, Visitors};
 use super::{Plan, Share, Split};
 use crate::data::RowBuf;
 use crate::error::ensure;
@@ -23,14 +23,19 @@ pub(super) struct Case {
 impl Fold {
     pub fn new(ratings: &Ratings, plan: &Plan, number: usize, share: Share) -> Result<Self> {
         let source = if let Split::Given(test) = &plan.split { test } else { ratings };
-        let round = if let Split::KFold { .. } = plan.split { 0 } else { number };
-        let lots = Lots::new(source, plan.seed, round);
+        memory::work_on(source.users().size() + source.items().size())?;
+        let round = if let Split::KFold(_) = plan.split { 0 } else { number };
+        let draws = Draws::new(source, plan.seed, round);
         let withheld = |user, item| match plan.split {
-            Split::KFold { folds } => (lots.pair(user, item) * folds as f64) as usize == number,
-            Split::HoldOut { share, .. } => lots.pair(user, item) < share,
+            Split::KFold(KFold { folds }) => {
+                (draws.pair(user, item) * folds as f64) as usize == number
+            }
+            Split::HoldOut(HoldOut { share, .. }) => draws.pair(user, item) < share,
             Split::Given(_) => true,
-            Split::Paper { users, items, .. } => lots.user(user) < users && lots.item(item) < items,
-            Split::Visitors { share, .. } => lots.user(user) < share,
+            Split::Paper(Paper { users, items, .. }) => {
+                draws.user(user) < users && draws.item(item) < items
+            }
+            Split::Visitors(Visitors { share, .. }) => draws.user(user) < share,
         };
         let train = match &plan.split {
             Split::Given(test) => check_apart(ratings, test).map(|()| ratings.clone())?,
@@ -38,13 +43,14 @@ impl Fold {
         };
         ensure!(train.count() > 0, NoRatings, "the split leaves no rating to train on");
 
-        let given = if let Split::Visitors { given, .. } = plan.split { given } else { 0 };
+        let given =
+            if let Split::Visitors(Visitors { given, .. }) = plan.split { given } else { 0 };
         let withheld_of =
             |user| source.users().row(user).iter().filter(move |&(item, _)| withheld(user, item));
         let is_tested = |&user: &u32| withheld_of(user).nth(given).is_some();
         let mut users = Vec::from_iter(source.users().present().filter(is_tested));
         if let Some(sample) = plan.sample {
-            users.sort_unstable_by_key(|&user| lots.sampling_order(user));
+            users.sort_unstable_by_key(|&user| draws.sampling_order(user));
             users.truncate(sample);
         }
 
@@ -53,9 +59,9 @@ impl Fold {
         let known = Vec::from_iter((0..source.items().size() as u32).map(known));
         let mut cases = memory::with_capacity(users.len().div_ceil(share.of))?;
         for user in users.into_iter().skip(share.index).step_by(share.of) {
-            let mut entries = Vec::from_iter(withheld_of(user));
+            let mut entries = memory::collect(withheld_of(user))?;
             if given > 0 {
-                entries.sort_by(|a, b| lots.pair(user, a.0).total_cmp(&lots.pair(user, b.0)));
+                entries.sort_by(|a, b| draws.pair(user, a.0).total_cmp(&draws.pair(user, b.0)));
             }
             let (shown, hidden) = entries.split_at_mut(given);
             hidden.sort_unstable_by_key(|entry| item_ids.order().places[entry.0 as usize]);

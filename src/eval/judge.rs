@@ -1,7 +1,7 @@
 //! The measures. This is the only code that looks at a held-out rating.
 
 use super::fold::Case;
-use super::tally::{Ratio, Tally};
+use super::tally::{Quotient, Tally};
 use super::{Average, Plan, Ranking};
 use crate::data::Ratings;
 use crate::{Result, memory};
@@ -89,7 +89,7 @@ impl Judge<'_> {
     }
 
     /// Bins the gap between each held-out rating and every other user's rating of that item.
-    pub fn votes(&self, case: &Case, similarities: &[f32], edges: &[f64], bins: &mut [Ratio]) {
+    pub fn votes(&self, case: &Case, similarities: &[f32], edges: &[f64], bins: &mut [Quotient]) {
         // Compared as floats, so that a similarity of 3/10 falls on an edge of 0.3.
         let bin_of = |&similarity: &f32| {
             let inside = edges[0] as f32 <= similarity && similarity <= edges[bins.len()] as f32;

@@ -3,20 +3,20 @@
 use super::fold::Case;
 use super::judge::{Guess, Pick};
 use super::{Plan, Ranking};
-use crate::model::Query;
-use crate::{Recommender, Request, Result};
+use crate::rank::{Query, Ranker};
+use crate::{Request, Result};
 
 /// Over the catalog, this is the list that `recommend` gives.
 pub(super) fn by_score(
     plan: &Plan,
     case: &Case,
-    model: &Recommender,
+    ranker: Ranker,
     query: &Query,
 ) -> Result<Vec<Pick>> {
     let request = Request { count: longest(plan), ..Request::default() };
-    let scores = model.ranking(query, &request, None)?.scores.totals;
+    let scores = ranker.score(query, &request, None)?.scores.totals;
     if plan.ranking == Ranking::WholeCatalog {
-        let best = model.best(&scores, &[query], &request);
+        let best = ranker.best(&scores, &[query], &request);
         return Ok(best.into_iter().map(|item| catalog_pick(case, Some(item))).collect());
     }
     let score = |item: Option<u32>| item.map_or(f64::MIN, |item| scores[item as usize]);

@@ -16,9 +16,9 @@ mod trial;
 use serde::{Deserialize, Serialize};
 
 pub use plan::{Average, Candidate, Plan, Ranking};
-pub use report::{Evaluation, FoldResult, Measures, Outcome, SimilarityBin};
-pub use split::{Split, hold_out};
-use tally::Sheet;
+pub use report::{Evaluation, EvaluationResult, FoldResult, Measures, SimilarityBin};
+pub use split::{HoldOut, KFold, Paper, Split, SplitOptions, Visitors, hold_out};
+use tally::FoldTally;
 pub use tally::Times;
 
 use crate::error::ensure;
@@ -28,10 +28,10 @@ use crate::{Ratings, Result};
 /// Runs a plan.
 ///
 /// ```
-/// use ejnr::eval::{Plan, Split, evaluate};
+/// use ejnr::eval::{KFold, Plan, Split, evaluate};
 ///
 /// let rows = (0..400).map(|n| ((n / 20).to_string(), (n % 20).to_string(), Some((n % 5 + 1) as f32)));
-/// let plan = Plan { split: Split::KFold { folds: 4 }, ..Plan::default() };
+/// let plan = Plan { split: Split::KFold(KFold { folds: 4 }), ..Plan::default() };
 /// let evaluation = evaluate(&ejnr::Ratings::new(rows)?, &plan)?;
 /// assert_eq!(evaluation.results[0].folds.len(), 4);
 /// assert!(evaluation.results[0].mean.measures.mae < Some(0.5));
@@ -67,7 +67,7 @@ impl Share {
 
 /// What a [`Share`] measured, for [`Plan::report`] to merge.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Tallies(Vec<Sheet>);
+pub struct Tallies(Vec<FoldTally>);
 
 impl Plan {
     /// Does one worker's share, as a call that can pause.
@@ -77,17 +77,17 @@ impl Plan {
         let folds = self.split.folds();
         let mine = (0..folds).filter_map(|fold| Some((fold, share.of_fold(fold, folds)?)));
         let mine = Vec::from_iter(mine);
-        let (mut sheets, trials) = (Vec::new(), (mine.len() * self.methods.len()) as f64);
+        let (mut fold_tallies, trials) = (Vec::new(), (mine.len() * self.methods.len()) as f64);
         for (number, users) in mine {
             let fold = fold::Fold::new(ratings, self, number, users)?;
             for (index, candidate) in self.methods.iter().enumerate() {
-                let done = sheets.len() as f64;
+                let done = fold_tallies.len() as f64;
                 let pace = pace.part(done / trials, (done + 1.0) / trials);
                 pace.checkpoint("splitting", 0, 1).await;
-                let sheet = trial::run(self, candidate, &fold, &pace).await?;
-                sheets.push(Sheet { candidate: index, fold: number, ..sheet });
+                let fold_tally = trial::run(self, candidate, &fold, &pace).await?;
+                fold_tallies.push(FoldTally { candidate: index, fold: number, ..fold_tally });
             }
         }
-        Ok(Tallies(sheets))
+        Ok(Tallies(fold_tallies))
     }
 }

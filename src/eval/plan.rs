@@ -1,13 +1,11 @@
 //! What to evaluate, and by which protocol.
 
-use std::fmt;
-
 use serde::{Deserialize, Serialize};
 
 use super::Split;
-use crate::Result;
 use crate::error::ensure;
-use crate::model::{Method, Options, RankBy};
+use crate::format::name_of;
+use crate::{Options, RankBy, Result};
 
 /// The most results that one evaluation may hold, counting each fold's.
 const MAX_RESULTS: usize = 100_000;
@@ -15,16 +13,20 @@ const MAX_BINS: usize = 1000;
 
 /// A method to evaluate.
 #[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(default, rename_all = "camelCase")]
 pub struct Candidate {
-    /// Names its results.
+    /// Names its results. Default: the method, with the similarity if it is plain kNN.
+    #[cfg_attr(target_arch = "wasm32", tsify(optional))]
     pub label: Option<String>,
     /// What to fit.
     #[serde(skip)]
     pub options: Options,
-    /// A sweep over K, in place of the options' own.
+    /// A list is a sweep over K, which searches for each user's neighbors once.
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "number | readonly number[]"))]
     pub k: Option<Vec<usize>>,
     /// By default the score over the catalog, and the rating over held-out items.
+    #[cfg_attr(target_arch = "wasm32", tsify(optional))]
     pub rank_by: Option<RankBy>,
     /// Trains on likes instead of stars: each rating becomes the top or the bottom of the scale.
     pub likes_only: bool,
@@ -32,6 +34,7 @@ pub struct Candidate {
 
 /// What a user's list is drawn from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "kebab-case")]
 pub enum Ranking {
     /// Every item that they have not rated.
@@ -45,6 +48,7 @@ pub enum Ranking {
 
 /// How users' figures become one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "kebab-case")]
 pub enum Average {
     /// Every rating, or list entry, counts the same.
@@ -55,6 +59,7 @@ pub enum Average {
 
 /// An evaluation to run.
 #[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(default, rename_all = "camelCase")]
 pub struct Plan {
     /// All see the same folds.
@@ -63,21 +68,26 @@ pub struct Plan {
     /// Which ratings are held out.
     #[serde(skip)]
     pub split: Split,
-    /// Seeds the split and the sample.
+    /// Seeds the split and the sample. Default: 1.
     pub seed: u32,
-    /// Tests at most this many users in each fold.
+    /// Tests at most this many users in each fold. Training still sees everyone.
+    #[cfg_attr(target_arch = "wasm32", tsify(optional))]
     pub sample: Option<usize>,
-    /// What a list is drawn from.
+    /// What a list is drawn from. Default: the whole catalog.
     pub ranking: Ranking,
-    /// The lengths of list to judge.
+    /// N, the length of a list. A list of them is a sweep. Default: 10.
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "number | readonly number[]"))]
     pub count: Vec<usize>,
     /// Held-out ratings of at least this are relevant. By default, likes are.
+    #[cfg_attr(target_arch = "wasm32", tsify(optional))]
     pub relevant_from: Option<f32>,
-    /// Whether the fallback may predict what the method cannot.
+    /// Whether the fallback may predict what the method cannot. Default: true, unlike the paper.
     pub fallback: bool,
     /// By default errors are pooled, and lists are averaged per user.
+    #[cfg_attr(target_arch = "wasm32", tsify(optional))]
     pub average: Option<Average>,
     /// Ascending edges, to bin single neighbors' errors by their similarity.
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "readonly number[]"))]
     pub similarity_bins: Option<Vec<f64>>,
 }
 
@@ -101,38 +111,21 @@ impl Default for Plan {
 impl Candidate {
     /// Each K to try; a single `None` for a method that has no K.
     pub(super) fn sweep(&self) -> Vec<Option<usize>> {
+        let Some(usual) = self.options.method.traits().k else { return vec![None] };
         match &self.k {
-            _ if !self.has_neighbors() => vec![None],
             Some(sweep) => sweep.iter().copied().map(Some).collect(),
-            None => vec![Some(self.options.k())],
+            None => vec![self.options.search.k.or(Some(usual))],
         }
-    }
-
-    fn has_neighbors(&self) -> bool {
-        matches!(self.options.method, Method::Blend | Method::UserKnn | Method::ItemKnn)
     }
 
     pub(super) fn label(&self) -> String {
-        let method = name_of(self.options.method);
-        match (&self.label, self.options.method) {
+        let Options { method, search, .. } = &self.options;
+        match (&self.label, method.traits().voters) {
             (Some(label), _) => label.clone(),
-            (None, Method::UserKnn | Method::ItemKnn) => {
-                format!("{method} {}", name_of(self.options.similarity))
-            }
-            (None, _) => method,
+            (None, Some(_)) => format!("{} {}", name_of(method.name()), name_of(search.similarity)),
+            (None, None) => name_of(method.name()),
         }
     }
-}
-
-/// A variant's name as an option spells it. Serde writes that to any formatter.
-fn name_of(variant: impl Serialize) -> String {
-    struct Name<T>(T);
-    impl<T: Serialize> fmt::Display for Name<T> {
-        fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-            self.0.serialize(f)
-        }
-    }
-    Name(variant).to_string()
 }
 
 impl Plan {

@@ -2,24 +2,26 @@
 
 use serde::Serialize;
 
-use super::tally::{Ratio, Sheet, Tally};
+use super::tally::{FoldTally, Quotient, Tally};
 use super::{Average, Plan, Ranking, Tallies, Times};
 use crate::Result;
 use crate::error::ensure;
 
 /// What an evaluation found.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Evaluation {
     /// The split, sample, ranking and averaging in words.
     pub protocol: String,
     /// By candidate, then K, then N.
-    pub results: Vec<Outcome>,
+    pub results: Vec<EvaluationResult>,
 }
 
 /// One candidate at one K and one N.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
-pub struct Outcome {
+pub struct EvaluationResult {
     /// The candidate's name.
     pub label: String,
     /// Its place in the plan.
@@ -40,11 +42,13 @@ pub struct Outcome {
     pub folds: Vec<FoldResult>,
     /// Single neighbors' errors over all folds, if the plan has bins for them.
     #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(target_arch = "wasm32", tsify(optional))]
     pub error_by_similarity: Vec<SimilarityBin>,
 }
 
 /// One fold's figures.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct FoldResult {
     /// How good the answers were.
     #[serde(flatten)]
@@ -59,6 +63,7 @@ pub struct FoldResult {
 
 /// How far one user's rating lies from a test user's, among pairs this similar.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct SimilarityBin {
     /// The least similarity in the bin.
     pub from: f64,
@@ -74,8 +79,9 @@ pub struct SimilarityBin {
 /// Lists the measures once, for both the struct and the code that treats them all alike.
 macro_rules! measures {
     ($($(#[$doc:meta])* $name:ident,)*) => {
-        /// How good a method's answers were. A measure is `None` where it is undefined.
+        /// How good a method's answers were. A measure is absent where it is undefined.
         #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
         #[serde(rename_all = "camelCase")]
         pub struct Measures {
             $($(#[$doc])* #[serde(skip_serializing_if = "Option::is_none")] pub $name: Option<f64>,)*
@@ -145,29 +151,34 @@ impl Plan {
     /// Merges what every share of this plan measured.
     pub fn report(&self, shares: Vec<Tallies>) -> Result<Evaluation> {
         let folds = self.split.folds();
-        let mut merged: Vec<Option<Sheet>> = vec![None; self.methods.len() * folds];
-        for sheet in shares.into_iter().flat_map(|share| share.0) {
-            match &mut merged[sheet.candidate * folds + sheet.fold] {
-                Some(so_far) => so_far.merge(&sheet),
-                empty => *empty = Some(sheet),
+        let mut merged: Vec<Option<FoldTally>> = vec![None; self.methods.len() * folds];
+        for fold_tally in shares.into_iter().flat_map(|share| share.0) {
+            match &mut merged[fold_tally.candidate * folds + fold_tally.fold] {
+                Some(so_far) => so_far.merge(&fold_tally),
+                empty => *empty = Some(fold_tally),
             }
         }
-        let sheets = Vec::from_iter(merged.into_iter().flatten());
-        ensure!(sheets.len() == self.methods.len() * folds, InvalidArgument, "a share is missing");
-        let tested = sheets.iter().any(|sheet| sheet.ratings > 0);
+        let fold_tallies = Vec::from_iter(merged.into_iter().flatten());
+        ensure!(
+            fold_tallies.len() == self.methods.len() * folds,
+            InvalidArgument,
+            "a share is missing"
+        );
+        let tested = fold_tallies.iter().any(|fold_tally| fold_tally.ratings > 0);
         ensure!(tested, NoRatings, "the split holds out no rating to test on");
 
         let mut results = Vec::new();
-        for (index, (candidate, sheets)) in
-            self.methods.iter().zip(sheets.chunks(folds)).enumerate()
+        for (index, (candidate, fold_tallies)) in
+            self.methods.iter().zip(fold_tallies.chunks(folds)).enumerate()
         {
-            let bins = self.bins(sheets);
+            let bins = self.bins(fold_tallies);
             for (at_k, k) in candidate.sweep().into_iter().enumerate() {
                 for (at_count, &count) in self.count.iter().enumerate() {
-                    let fold =
-                        |sheet: &Sheet| self.fold_result(sheet, &sheet.tallies[at_k], at_count);
-                    let folds = Vec::from_iter(sheets.iter().map(fold));
-                    results.push(Outcome {
+                    let fold = |fold_tally: &FoldTally| {
+                        self.fold_result(fold_tally, &fold_tally.tallies[at_k], at_count)
+                    };
+                    let folds = Vec::from_iter(fold_tallies.iter().map(fold));
+                    results.push(EvaluationResult {
                         label: candidate.label(),
                         index,
                         k,
@@ -184,18 +195,18 @@ impl Plan {
         Ok(Evaluation { protocol: self.describe(), results })
     }
 
-    fn fold_result(&self, sheet: &Sheet, tally: &Tally, at_count: usize) -> FoldResult {
-        let [mae, squared, coverage] = tally.errors.map(Ratio::value);
-        let [precision, recall, f1, ndcg, novelty] = tally.lists[at_count].map(Ratio::value);
+    fn fold_result(&self, fold_tally: &FoldTally, tally: &Tally, at_count: usize) -> FoldResult {
+        let [mae, squared, coverage] = tally.errors.map(Quotient::value);
+        let [precision, recall, f1, ndcg, novelty] = tally.lists[at_count].map(Quotient::value);
         let rmse = match self.average_of_errors() {
             Average::Pooled => squared.map(f64::sqrt),
             Average::PerUser => squared,
         };
-        let [mae, rmse] = [mae, rmse].map(|error| Some(error? * sheet.span));
+        let [mae, rmse] = [mae, rmse].map(|error| Some(error? * fold_tally.span));
         let count = u32::try_from(self.count[at_count]).unwrap_or(u32::MAX);
         let listed = tally.best_places.iter().filter(|&&place| place < count).count();
         let catalog_coverage =
-            (self.ranking != Ranking::None).then_some(listed as f64 / sheet.catalog as f64);
+            (self.ranking != Ranking::None).then_some(listed as f64 / fold_tally.catalog as f64);
         FoldResult {
             measures: Measures {
                 mae,
@@ -208,20 +219,20 @@ impl Plan {
                 catalog_coverage,
                 novelty,
             },
-            users: sheet.users as f64,
-            ratings: sheet.ratings as f64,
-            time: sheet.time,
+            users: fold_tally.users as f64,
+            ratings: fold_tally.ratings as f64,
+            time: fold_tally.time,
         }
     }
 
-    fn bins(&self, sheets: &[Sheet]) -> Vec<SimilarityBin> {
+    fn bins(&self, fold_tallies: &[FoldTally]) -> Vec<SimilarityBin> {
         let edges = self.similarity_bins.as_deref().unwrap_or_default().windows(2);
         let bin = |(at, edges): (usize, &[f64])| {
-            let mut all = Ratio::default();
-            sheets.iter().for_each(|sheet| all.merge(sheet.bins[at]));
-            let mae = all.value().map(|gap| gap * sheets[0].span);
+            let mut all = Quotient::default();
+            fold_tallies.iter().for_each(|fold_tally| all.merge(fold_tally.bins[at]));
+            let mae = all.value().map(|gap| gap * fold_tallies[0].span);
             SimilarityBin { from: edges[0], to: edges[1], votes: all.whole(), mae }
         };
-        edges.take(sheets[0].bins.len()).enumerate().map(bin).collect()
+        edges.take(fold_tallies[0].bins.len()).enumerate().map(bin).collect()
     }
 }

@@ -5,52 +5,114 @@
 
 use std::fmt;
 
+use serde::Deserialize;
+
 use crate::data::Side;
 use crate::error::ensure;
-use crate::{Ratings, Result};
+use crate::{Ratings, Result, memory};
 
 /// The most folds, or repeats, of one evaluation.
 const MAX_FOLDS: usize = 100;
 
 /// A way to hold ratings out. Shares lie between 0 and 1, and each repeat is drawn afresh.
 #[derive(Clone, Debug)]
-#[expect(missing_docs, reason = "each variant's comment names its fields")]
 pub enum Split {
-    /// Every rating is held out in one of the `folds`.
-    KFold { folds: usize },
-    /// A `share` of all ratings.
-    HoldOut { share: f64, repeats: usize },
+    /// Every rating is held out once.
+    KFold(KFold),
+    /// A share of all ratings.
+    HoldOut(HoldOut),
     /// Trains on all the ratings and tests on these, which must not repeat any of them.
     Given(Box<Ratings>),
-    /// The ratings that a share of the `users` gave to a share of the `items`.
-    Paper { users: f64, items: f64, repeats: usize },
-    /// A `share` of the users is never trained on, and each shows `given` of their ratings.
-    Visitors { given: usize, share: f64, repeats: usize },
+    /// The ratings that a share of the users gave to a share of the items.
+    Paper(Paper),
+    /// A share of the users is never trained on, and each shows a few of their ratings.
+    Visitors(Visitors),
 }
 
 impl Default for Split {
     fn default() -> Self {
-        Self::HoldOut { share: 0.2, repeats: 1 }
+        Self::HoldOut(HoldOut::default())
+    }
+}
+
+/// Declares options whose defaults stand beside them.
+macro_rules! options {
+    ($($(#[$doc:meta])* $name:ident { $(#[doc = $what:literal] $field:ident: $type:ty = $default:literal,)* })*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+        #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+        #[serde(default)]
+        pub struct $name {
+            $(#[doc = $what] pub $field: $type,)*
+        }
+
+        impl Default for $name {
+            fn default() -> Self {
+                Self { $($field: $default,)* }
+            }
+        }
+    )*};
+}
+
+options! {
+    /// Every rating is held out once.
+    KFold {
+        /// How many parts the ratings are dealt into. Default: 5.
+        folds: usize = 5,
+    }
+    /// A share of all ratings is held out.
+    HoldOut {
+        /// Default: 0.2.
+        share: f64 = 0.2,
+        /// Default: 1.
+        repeats: usize = 1,
+    }
+    /// The ratings that a share of the users gave to a share of the items are held out.
+    Paper {
+        /// Default: 0.2.
+        users: f64 = 0.2,
+        /// Default: 0.2.
+        items: f64 = 0.2,
+        /// Default: 5.
+        repeats: usize = 5,
+    }
+    /// A share of the users is never trained on.
+    Visitors {
+        /// How many ratings each of them shows. Default: 5.
+        given: usize = 5,
+        /// Default: 0.2.
+        share: f64 = 0.2,
+        /// Default: 1.
+        repeats: usize = 1,
+    }
+    /// The fold that a hold-out with this seed tests first.
+    SplitOptions {
+        /// The share of the ratings that goes to the test set. Default: 0.2.
+        share: f64 = 0.2,
+        /// Default: 1.
+        seed: u32 = 1,
     }
 }
 
 impl Split {
     pub(super) fn folds(&self) -> usize {
         match *self {
-            Self::KFold { folds } => folds,
+            Self::KFold(KFold { folds }) => folds,
             Self::Given(_) => 1,
-            Self::HoldOut { repeats, .. }
-            | Self::Paper { repeats, .. }
-            | Self::Visitors { repeats, .. } => repeats,
+            Self::HoldOut(HoldOut { repeats, .. })
+            | Self::Paper(Paper { repeats, .. })
+            | Self::Visitors(Visitors { repeats, .. }) => repeats,
         }
     }
 
     pub(super) fn check(&self) -> Result<()> {
         let (name, least, shares): (_, _, &[f64]) = match *self {
-            Self::KFold { .. } => ("folds", 2, &[]),
+            Self::KFold(_) => ("folds", 2, &[]),
             Self::Given(_) => return Ok(()),
-            Self::HoldOut { share, .. } | Self::Visitors { share, .. } => ("repeats", 1, &[share]),
-            Self::Paper { users, items, .. } => ("repeats", 1, &[users, items]),
+            Self::HoldOut(HoldOut { share, .. }) | Self::Visitors(Visitors { share, .. }) => {
+                ("repeats", 1, &[share])
+            }
+            Self::Paper(Paper { users, items, .. }) => ("repeats", 1, &[users, items]),
         };
         let folds_fit = (least..=MAX_FOLDS).contains(&self.folds());
         ensure!(folds_fit, InvalidOption, "{name} must be from {least} to {MAX_FOLDS}");
@@ -64,14 +126,16 @@ impl fmt::Display for Split {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let percent = |share: f64| (share * 1e6).round() / 1e4;
         match *self {
-            Self::KFold { folds } => return write!(f, "{folds}-fold cross-validation"),
+            Self::KFold(KFold { folds }) => return write!(f, "{folds}-fold cross-validation"),
             Self::Given(_) => write!(f, "A given test set"),
-            Self::HoldOut { share, .. } => write!(f, "{}% of the ratings held out", percent(share)),
-            Self::Paper { users, items, .. } => {
+            Self::HoldOut(HoldOut { share, .. }) => {
+                write!(f, "{}% of the ratings held out", percent(share))
+            }
+            Self::Paper(Paper { users, items, .. }) => {
                 let (users, items) = (percent(users), percent(items));
                 write!(f, "The paper's split: what {users}% of users gave {items}% of items")
             }
-            Self::Visitors { given, share, .. } => {
+            Self::Visitors(Visitors { given, share, .. }) => {
                 write!(f, "{}% of users are visitors who show {given} ratings", percent(share))
             }
         }?;
@@ -80,7 +144,7 @@ impl fmt::Display for Split {
 }
 
 /// A random number for each user, each item and each pair of them.
-pub(super) struct Lots {
+pub(super) struct Draws {
     users: Vec<u64>,
     items: Vec<u64>,
 }
@@ -97,7 +161,7 @@ fn fraction(bits: u64) -> f64 {
     f64::from((bits >> 32) as u32) / (1u64 << 32) as f64
 }
 
-impl Lots {
+impl Draws {
     pub fn new(ratings: &Ratings, seed: u32, round: usize) -> Self {
         let draw = |side: &Side, axis: u64| {
             let start = mix(u64::from(seed) << 32 | (round as u64) << 2 | axis);
@@ -126,10 +190,14 @@ impl Lots {
 }
 
 /// The training and test ratings of the first fold of a [`Split::HoldOut`].
-pub fn hold_out(ratings: &Ratings, share: f64, seed: u32) -> Result<(Ratings, Ratings)> {
-    Split::HoldOut { share, repeats: 1 }.check()?;
-    let lots = Lots::new(ratings, seed, 0);
-    let part = |tested| ratings.filter(|user, item| (lots.pair(user, item) < share) == tested);
+pub fn hold_out(
+    ratings: &Ratings,
+    SplitOptions { share, seed }: SplitOptions,
+) -> Result<(Ratings, Ratings)> {
+    memory::work_on(ratings.users().size() + ratings.items().size())?;
+    Split::HoldOut(HoldOut { share, repeats: 1 }).check()?;
+    let draws = Draws::new(ratings, seed, 0);
+    let part = |tested| ratings.filter(|user, item| (draws.pair(user, item) < share) == tested);
     let (train, test) = (part(false)?, part(true)?);
     ensure!(train.count() > 0 && test.count() > 0, NoRatings, "there are too few ratings to split");
     Ok((train, test))

@@ -6,12 +6,12 @@ use super::Average;
 
 /// A ratio of two sums. They are kept in fixed point, so the order of the terms cannot matter.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Ratio(u128, u128);
+pub(super) struct Quotient(u128, u128);
 
 /// 2⁶⁴
 const UNIT: f64 = 18_446_744_073_709_551_616.0;
 
-impl Ratio {
+impl Quotient {
     /// Adds one user's `part / whole`, unless it is undefined.
     pub fn add(&mut self, part: f64, whole: f64, average: Average) {
         if whole > 0.0 {
@@ -38,6 +38,7 @@ impl Ratio {
 
 /// Milliseconds of work for a candidate's whole sweep, with pauses left out.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Times {
     /// Fitting the model.
     pub build: f64,
@@ -49,7 +50,7 @@ pub struct Times {
 
 /// One candidate on one fold, or on a share of its users.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Sheet {
+pub(super) struct FoldTally {
     pub candidate: usize,
     pub fold: usize,
     pub users: usize,
@@ -62,21 +63,21 @@ pub(super) struct Sheet {
     /// By K.
     pub tallies: Vec<Tally>,
     /// Single neighbors' errors, by bin of similarity.
-    pub bins: Vec<Ratio>,
+    pub bins: Vec<Quotient>,
 }
 
 /// The sums for one K.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Tally {
     /// Absolute error, squared error (per user: its root), and coverage.
-    pub errors: [Ratio; 3],
+    pub errors: [Quotient; 3],
     /// By N: precision, recall, F1, nDCG and novelty.
-    pub lists: Vec<[Ratio; 5]>,
+    pub lists: Vec<[Quotient; 5]>,
     /// Each item's best place in any list, counted from 0.
     pub best_places: Vec<u32>,
 }
 
-impl Sheet {
+impl FoldTally {
     /// Takes in another share of the same fold.
     pub fn merge(&mut self, other: &Self) {
         self.users += other.users;
@@ -95,6 +96,6 @@ impl Sheet {
     }
 }
 
-fn merge_each(ratios: &mut [Ratio], others: &[Ratio]) {
+fn merge_each(ratios: &mut [Quotient], others: &[Quotient]) {
     ratios.iter_mut().zip(others).for_each(|(ratio, &other)| ratio.merge(other));
 }

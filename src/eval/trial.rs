@@ -5,12 +5,12 @@
 
 use super::fold::{Case, Fold};
 use super::judge::{Guess, Judge};
-use super::tally::Sheet;
+use super::tally::FoldTally;
 use super::{Candidate, Plan, Ranking, list};
 use crate::data::{Axis, RowBuf};
-use crate::model::{Aggregation, Method, Options, Query, RankBy};
+use crate::rank::{Basis, Query, Sum};
 use crate::task::Pace;
-use crate::{Recommender, Result, memory};
+use crate::{RankBy, Recommend, Recommender, Result, memory};
 
 /// About how many predictions a chunk of `item-knn` holds.
 const CHUNK: usize = 1 << 19;
@@ -20,8 +20,8 @@ pub(super) async fn run(
     candidate: &Candidate,
     fold: &Fold,
     pace: &Pace,
-) -> Result<Sheet> {
-    let Options { method, like_above, aggregation, .. } = candidate.options;
+) -> Result<FoldTally> {
+    let (traits, like_above) = (candidate.options.method.traits(), candidate.options.like_above);
     let (sweep, scale) = (candidate.sweep(), fold.train.scale());
     let like_above = like_above.map_or(scale.like_above, |above| above as f32);
     let recode = |rating| match rating {
@@ -30,20 +30,21 @@ pub(super) async fn run(
         _ => scale.low,
     };
     let train = if candidate.likes_only { &fold.train.map(recode)? } else { &fold.train };
-    let options = Options { k: sweep.iter().copied().max().flatten(), ..candidate.options.clone() };
-    let fitted = if matches!(method, Method::Pmf | Method::Bnmf) { 0.9 } else { 0.2 };
+    let mut options = candidate.options.clone();
+    options.search.k = sweep.iter().copied().max().flatten();
+    let fitted = if traits.slow_to_fit { 0.9 } else { 0.2 };
 
     let started = pace.worked_ms();
     let model = Recommender::fit_paced(train, options, &pace.part(0.0, fitted)).await?;
     let mut build = pace.worked_ms() - started;
     // Left until first needed, the biases would be learned on the predictions' clock.
     model.data.biases();
-    if plan.fallback || aggregation == Aggregation::Residual {
+    if plan.fallback || traits.uses_biases {
         build = pace.worked_ms() - started;
     }
     let mut trial =
         Trial::new(Judge { plan, train: &fold.train }, candidate, &model, pace.part(fitted, 1.0))?;
-    trial.sheet.time.build = build;
+    trial.fold_tally.time.build = build;
 
     let mut ticker = trial.pace.ticker("evaluating", fold.cases.len());
     let (mut chunk, mut asked) = (Vec::new(), 0);
@@ -52,7 +53,7 @@ pub(super) async fn run(
             RowBuf::from_iter(case.given.as_row().iter().map(|(item, it)| (item, recode(it))));
         let subject = trial.subject(case, given)?;
         asked += subject.guesses.len();
-        chunk.push(subject);
+        memory::push(&mut chunk, subject)?;
         if !trial.by_item || asked >= CHUNK || done == fold.cases.len() {
             trial.predict(&mut chunk, done, fold.cases.len()).await?;
             for subject in chunk.drain(..) {
@@ -62,7 +63,7 @@ pub(super) async fn run(
             asked = 0;
         }
     }
-    Ok(trial.sheet)
+    Ok(trial.fold_tally)
 }
 
 struct Trial<'a> {
@@ -72,7 +73,7 @@ struct Trial<'a> {
     rank_by: Option<RankBy>,
     by_item: bool,
     pace: Pace,
-    sheet: Sheet,
+    fold_tally: FoldTally,
 }
 
 /// A test user in the course of being asked.
@@ -92,23 +93,23 @@ impl<'a> Trial<'a> {
         model: &'a Recommender,
         pace: Pace,
     ) -> Result<Self> {
-        let (plan, method) = (judge.plan, candidate.options.method);
+        let (plan, voters) = (judge.plan, candidate.options.method.traits().voters);
         let sweep = Vec::from_iter(candidate.sweep().iter().map(|k| k.unwrap_or(usize::MAX)));
-        let edges = plan.similarity_bins.as_ref().filter(|_| method == Method::UserKnn);
-        let sheet = Sheet {
+        let edges = plan.similarity_bins.as_ref().filter(|_| voters == Some(Axis::Users));
+        let fold_tally = FoldTally {
             span: judge.span(),
             catalog: judge.train.items().present().count(),
             tallies: sweep.iter().map(|_| judge.blank()).collect::<Result<_>>()?,
             bins: vec![Default::default(); edges.map_or(0, |edges| edges.len() - 1)],
-            ..Sheet::default()
+            ..FoldTally::default()
         };
-        let (rank_by, by_item) = (plan.rank_by(candidate), method == Method::ItemKnn);
-        Ok(Self { judge, model, sweep, rank_by, by_item, pace, sheet })
+        let (rank_by, by_item) = (plan.rank_by(candidate), voters == Some(Axis::Items));
+        Ok(Self { judge, model, sweep, rank_by, by_item, pace, fold_tally })
     }
 
     fn subject(&self, case: &'a Case, given: RowBuf) -> Result<Subject<'a>> {
         let query = match case.user {
-            Some(user) => Query::of_user(&self.model.data, user),
+            Some(user) => self.model.data.query(user),
             None => Query::new(None, given),
         };
         let mut items = Vec::from_iter(case.held_out.iter().map(|entry| entry.0));
@@ -127,8 +128,8 @@ impl<'a> Trial<'a> {
         let started = self.pace.worked_ms();
         self.model.search_ahead(query, item)?;
         let took = self.pace.worked_ms() - started;
-        self.sheet.time.neighbors += took;
-        self.sheet.time.prediction -= took;
+        self.fold_tally.time.neighbors += took;
+        self.fold_tally.time.prediction -= took;
         Ok(())
     }
 
@@ -148,7 +149,7 @@ impl<'a> Trial<'a> {
         }
         let [from, to] = [done - chunk.len(), done].map(|users| users as f64 / total as f64);
         let (pace, mut answered) = (self.pace.part(from, to), 0);
-        let by_item = self.by_item;
+        let (by_item, ranker) = (self.by_item, self.model.ranker());
         for run in questions.chunk_by(|a, b| !by_item || a.0 == b.0).flat_map(|run| run.chunks(256))
         {
             let (started, (item, who, _)) = (self.pace.worked_ms(), run[0]);
@@ -159,12 +160,12 @@ impl<'a> Trial<'a> {
                 let Subject { query, items, guesses, .. } = &mut chunk[who];
                 for (&k, guesses) in self.sweep.iter().zip(guesses.chunks_mut(items.len())) {
                     query.most_voters = k;
-                    let prediction = self.model.predict_query(query, item)?;
-                    let is_fallback = !self.model.made(&prediction);
+                    let prediction = ranker.predict(query, item, &mut Sum::default())?;
+                    let is_fallback = prediction.source != ranker.evidence.source();
                     guesses[at] = Guess { rating: prediction.rating, is_fallback };
                 }
             }
-            self.sheet.time.prediction += self.pace.worked_ms() - started;
+            self.fold_tally.time.prediction += self.pace.worked_ms() - started;
             answered += run.len();
             pace.checkpoint("evaluating", answered, questions.len()).await;
         }
@@ -173,29 +174,30 @@ impl<'a> Trial<'a> {
 
     fn judge(&mut self, mut subject: Subject) -> Result<()> {
         let (case, asked) = (subject.case, subject.items.len());
-        self.sheet.users += 1;
-        self.sheet.ratings += case.held_out.len();
+        self.fold_tally.users += 1;
+        self.fold_tally.ratings += case.held_out.len();
         for at in 0..self.sweep.len() {
             let guesses = &subject.guesses[at * asked..][..asked];
-            self.judge.errors(case, guesses, &mut self.sheet.tallies[at]);
+            self.judge.errors(case, guesses, &mut self.fold_tally.tallies[at]);
             let Some(rank_by) = self.rank_by else { continue };
             let started = self.pace.worked_ms();
             subject.query.most_voters = self.sweep[at];
             let picks = match rank_by {
                 RankBy::Score => {
                     self.search(&subject.query, None)?;
-                    list::by_score(self.judge.plan, case, self.model, &subject.query)?
+                    list::by_score(self.judge.plan, case, self.model.ranker(), &subject.query)?
                 }
                 RankBy::Rating => list::by_rating(self.judge.plan, case, &subject.items, guesses),
             };
-            self.sheet.time.prediction += self.pace.worked_ms() - started;
-            self.judge.list(case, &picks, &mut self.sheet.tallies[at]);
+            self.fold_tally.time.prediction += self.pace.worked_ms() - started;
+            self.judge.list(case, &picks, &mut self.fold_tally.tallies[at]);
         }
         if let Some(edges) =
-            self.judge.plan.similarity_bins.as_ref().filter(|_| !self.sheet.bins.is_empty())
+            self.judge.plan.similarity_bins.as_ref().filter(|_| !self.fold_tally.bins.is_empty())
         {
-            let found = self.model.data.search(Axis::Users)?.find(subject.query.row(), case.user);
-            self.judge.votes(case, &found.by_index(), edges, &mut self.sheet.bins);
+            let found =
+                self.model.data.neighbors(Axis::Users)?.find(subject.query.row(), case.user);
+            self.judge.votes(case, &found.by_index(), edges, &mut self.fold_tally.bins);
         }
         Ok(())
     }

@@ -1,21 +1,37 @@
-//! The envelope of everything that is stored. Its contents are [postcard] values, back to back.
+//! The container of everything that is stored: an envelope around tagged sections.
 //!
 //! ```text
-//! version (1) | "EJNR" | kind (1) | length of the contents (4) | contents | CRC-32 of all before (4)
+//! file    = version (1) | "EJNR" | kind (1) | length of the sections (4) | sections | CRC-32 (4)
+//! section = tag | length | body
 //! ```
 //!
-//! Postcard writes no names, so a field or variant that is added to a stored type, or moved, makes
-//! a new version. A checksum stops accidents only: readers still check all that they take.
+//! A tag is a name such as `"biases.items"`, and a body is [postcard]'s encoding of numbers, text or
+//! lists of them. No type of ours is ever encoded whole: each names its own sections. A reader
+//! passes over tags that it does not know, so a new optional section needs no new version. A
+//! change of meaning does, along with a migration such as `v1`.
+//!
+//! A checksum stops accidents only: readers still check all that they take.
 
+#[cfg(feature = "full")]
+mod choice;
+#[cfg(feature = "full")]
 mod ratings;
+mod read;
+mod v1;
+#[cfg(feature = "full")]
+mod write;
 
-use postcard::ser_flavors::Size;
-use serde::{Deserialize, Serialize};
+pub(crate) use read::{Body, Sections};
+#[cfg(feature = "full")]
+pub(crate) use {
+    choice::name_of,
+    write::{Sink, Writer},
+};
 
-use crate::error::ensure;
-use crate::{Code, Error, Result, memory};
+use crate::data::Scale;
+use crate::{Code, Error, Result};
 
-const VERSION: u8 = 1;
+const VERSION: u8 = 2;
 const MAGIC: [u8; 4] = *b"EJNR";
 const HEADER_BYTES: usize = 10;
 const CHECKSUM_BYTES: usize = 4;
@@ -28,78 +44,11 @@ pub(crate) enum Kind {
     Ratings = b'R' as isize,
 }
 
-pub(crate) struct Writer(Vec<u8>);
-
-impl Writer {
-    pub fn new(kind: Kind) -> Self {
-        Self([&[VERSION][..], &MAGIC, &[kind as u8], &[0; 4]].concat())
-    }
-
-    pub fn put(&mut self, value: &(impl Serialize + ?Sized)) -> Result<()> {
-        const STORABLE: &str = "a stored type has sequences of known length only";
-        let start = self.0.len();
-        let size = postcard::serialize_with_flavor(value, Size::default()).expect(STORABLE);
-        memory::reserve(&mut self.0, size + CHECKSUM_BYTES)?;
-        self.0.resize(start + size, 0);
-        postcard::to_slice(value, &mut self.0[start..]).expect(STORABLE);
-        Ok(())
-    }
-
-    pub fn finish(self) -> Result<Vec<u8>> {
-        let Self(mut bytes) = self;
-        let length = u32::try_from(bytes.len() - HEADER_BYTES)
-            .map_err(|_| Code::LimitExceeded.because("the model would take over 4 GiB"))?;
-        bytes[HEADER_BYTES - 4..HEADER_BYTES].copy_from_slice(&length.to_le_bytes());
-        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
-        Ok(bytes)
-    }
-}
-
-/// The contents that have not been taken yet.
-pub(crate) struct Reader<'a>(&'a [u8]);
-
-impl<'a> Reader<'a> {
-    /// Refuses a file that is foreign, newer, cut or damaged.
-    pub fn open(bytes: &'a [u8]) -> Result<(Kind, Self)> {
-        let is_ours = !bytes.is_empty() && bytes[1..].iter().zip(MAGIC).all(|(&a, b)| a == b);
-        ensure!(is_ours, InvalidModel, "this is not a model that save() or publish() wrote");
-        let Some(&[version, _, _, _, _, kind, length @ ..]) = bytes.first_chunk::<HEADER_BYTES>()
-        else {
-            return Err(Code::InvalidModel.because("the model is cut short, within its header"));
-        };
-        ensure!(
-            version <= VERSION,
-            NewerFormat,
-            "the model is in the newer format {version}, and this release reads up to {VERSION}"
-        );
-        let whole = u64::from(u32::from_le_bytes(length)) + (HEADER_BYTES + CHECKSUM_BYTES) as u64;
-        let found = bytes.len() as u64;
-        ensure!(found >= whole, InvalidModel, "the model is cut short: {found} of {whole} bytes");
-        let (covered, checksum) = bytes.split_at(bytes.len() - CHECKSUM_BYTES);
-        if found > whole || checksum != crc32fast::hash(covered).to_le_bytes() {
-            return Err(corrupt("checksum"));
-        }
-        let kinds = [Kind::Saved, Kind::Published, Kind::Ratings];
-        let kind = kinds.into_iter().find(|&known| known as u8 == kind && version == VERSION);
-        Ok((kind.ok_or_else(|| corrupt("header"))?, Self(&covered[HEADER_BYTES..])))
-    }
-
-    #[inline]
-    pub fn take<T: Deserialize<'a>>(&mut self) -> Result<T> {
-        let (value, rest) = postcard::take_from_bytes(self.0).map_err(|_| corrupt("contents"))?;
-        self.0 = rest;
-        Ok(value)
-    }
-
-    /// A number of things that follow, each of a byte or more. It is safe to allocate for.
-    fn take_count(&mut self) -> Result<usize> {
-        let count = self.take()?;
-        check(count <= self.0.len(), "contents").map(|()| count)
-    }
-
-    /// Refuses contents that go on after all has been taken.
-    pub fn close(self) -> Result<()> {
-        check(self.0.is_empty(), "contents")
+impl Sections<'_> {
+    pub fn scale(&self) -> Result<Scale> {
+        let (low, high, like_above, counts): (f32, f32, f32, bool) = self.get("scale")?;
+        check(Scale::new(low, high).is_ok() && !like_above.is_nan(), "scale")?;
+        Ok(Scale { low, high, like_above, counts })
     }
 }
 

@@ -8,67 +8,79 @@ use std::sync::Arc;
 
 use hashbrown::HashMap;
 
-use super::{Kind, Reader, Writer, check, corrupt};
-use crate::data::{Csr, IdList, Ids, MAX_ID_BYTES, MAX_RATINGS, Ratings, Scale, Side};
+use super::{Body, Kind, Sections, Writer, check, corrupt};
+use crate::data::{Catalog, Csr, Ids, Item, MAX_RATINGS, Ratings, Side};
 use crate::task::{self, Pace};
 use crate::{Result, memory};
 
 impl Ratings {
     /// The ratings, ids and catalog, for [`Self::from_bytes`].
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        let mut writer = Writer::new(Kind::Ratings);
-        writer.put_ratings(self)?;
-        writer.finish()
+        let mut bytes = Vec::new();
+        Writer::write(Kind::Ratings, &mut bytes, &|file| file.put_ratings(self)).map(|()| bytes)
     }
 
     /// The ratings that [`Self::to_bytes`] wrote.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let (kind, mut reader) = Reader::open(bytes)?;
-        check(kind == Kind::Ratings, "header")?;
-        let ratings = task::run(async |pace| reader.take_ratings(pace).await)?;
-        reader.close().map(|()| ratings)
+        let file = Sections::open(bytes)?;
+        check(file.kind == Kind::Ratings, "header")?;
+        task::run(async |pace| file.ratings(pace).await)
     }
 }
 
-impl Writer {
+impl Writer<'_> {
     pub fn put_ratings(&mut self, ratings: &Ratings) -> Result<()> {
-        self.put(&(ratings.scale(), ratings.duplicates, ratings.catalog()))?;
         let (users, items) = (ratings.users(), ratings.items().ids());
-        self.put(&users.size())?;
-        (0..users.size() as u32).try_for_each(|user| self.put(&*stored_name(users, user)))?;
-        self.put(&items.len())?;
-        (0..items.len() as u32).try_for_each(|item| self.put(items.name(item)))?;
+        self.put_scale(ratings.scale());
+        self.put("duplicates", &ratings.duplicates);
+        self.put_catalog(ratings.catalog());
+        self.put_list("users", (0..users.size() as u32).map(|user| stored_name(users, user)));
+        self.put_list("items", (0..items.len() as u32).map(|item| items.name(item)));
 
         let (mut values, mut places) = (Vec::new(), HashMap::new());
         for (.., value) in ratings.entries() {
             if !places.contains_key(&value.to_bits()) {
-                memory::reserved(places.try_reserve(1))?;
-                memory::reserve(&mut values, 1)?;
+                // The usual few values fit in the margin, so that a full memory can still be saved.
+                if values.len() >= 1000 {
+                    memory::reserved(places.try_reserve(1))?;
+                    memory::reserve(&mut values, 1)?;
+                }
                 places.insert(value.to_bits(), values.len() as u64);
                 values.push(value);
             }
         }
-        self.put(&(&values, ratings.count()))?;
-        let (bits, mut codes) = (bits_for(values.len()), Vec::new());
-        for row in ratings.users().rows() {
-            let mut next = 0;
-            codes.clear();
-            codes.extend(row.iter().map(|(item, value)| {
-                let skipped = item - std::mem::replace(&mut next, item + 1);
-                u64::from(skipped) << bits | places[&value.to_bits()]
-            }));
-            self.put(&codes)?;
-        }
+        self.put("ratings.values", &values);
+        let bits = bits_for(values.len());
+        self.section("ratings.rows", |body| {
+            body.push(&ratings.count());
+            for row in users.rows() {
+                let mut next = 0;
+                body.push_list(row.iter().map(|(item, value)| {
+                    let skipped = item - std::mem::replace(&mut next, item + 1);
+                    u64::from(skipped) << bits | places[&value.to_bits()]
+                }));
+            }
+        });
         Ok(())
+    }
+
+    fn put_catalog(&mut self, catalog: &Catalog) {
+        let items = catalog.items().iter();
+        self.put_list("catalog.ids", items.clone().map(|item| &item.id));
+        self.put_list("catalog.titles", items.clone().map(|item| &item.title));
+        self.put_list("catalog.years", items.clone().map(|item| item.year));
+        self.put_list("catalog.genres", items.map(|item| &item.genres));
+        self.put("catalog.imdb", catalog.imdb());
     }
 }
 
-impl Reader<'_> {
-    pub async fn take_ratings(&mut self, pace: &Pace) -> Result<Ratings> {
-        let (scale, duplicates, catalog): (Scale, _, _) = self.take()?;
-        check(Scale::new(scale.low, scale.high).is_ok() && !scale.like_above.is_nan(), "scale")?;
-        let (users, items) = (self.take_ids()?, self.take_ids()?);
-        let (values, count): (Vec<f32>, _) = (self.take()?, self.take_count()?);
+impl Sections<'_> {
+    pub async fn ratings(&self, pace: &Pace) -> Result<Ratings> {
+        let (scale, catalog) = (self.scale()?, self.catalog()?);
+        let (users, items) = (self.distinct_ids("users")?, self.distinct_ids("items")?);
+        let values: Vec<f32> = self.list("ratings.values")?;
+        let mut rows = self.body("ratings.rows")?;
+        let count = rows.take_count()?;
         check(values.iter().all(|value| (scale.low..=scale.high).contains(value)), "ratings")?;
         check(count <= MAX_RATINGS, "ratings")?;
 
@@ -81,49 +93,61 @@ impl Reader<'_> {
         for user in 0..users.len() {
             ticker.tick(user).await;
             let start = by_user.offsets[user] as usize;
-            let row = start..start + self.take_count()?;
+            let row = start..start + rows.take_count()?;
             check(row.end <= count, "ratings")?;
             by_user.offsets[user + 1] = row.end as u32;
             let row = by_user.indices[row.clone()].iter_mut().zip(&mut by_user.values[row]);
-            self.take_row(row, &values, items.len())?;
+            take_row(&mut rows, row, &values, items.len())?;
         }
         check(by_user.offsets[users.len()] as usize == count, "ratings")?;
+        rows.close()?;
 
         let by_item = by_user.transpose_paced(items.len(), &pace.part(0.5, 1.0)).await?;
         let mut ratings =
             Ratings::from_sides((users, by_user), (items, by_item), scale, Arc::new(catalog));
-        ratings.duplicates = duplicates;
+        ratings.duplicates = self.get("duplicates")?;
         Ok(ratings)
     }
 
-    fn take_row<'r>(
-        &mut self,
-        row: impl Iterator<Item = (&'r mut u32, &'r mut f32)>,
-        values: &[f32],
-        items: usize,
-    ) -> Result<()> {
-        let (bits, mut next) = (bits_for(values.len()), 0u64);
-        for (item, value) in row {
-            let code: u64 = self.take()?;
-            next = next.saturating_add(code >> bits);
-            match values.get((code & ((1 << bits) - 1)) as usize) {
-                Some(&listed) if next < items as u64 => (*item, *value) = (next as u32, listed),
-                _ => return Err(corrupt("ratings")),
-            }
-            next += 1;
-        }
-        Ok(())
+    fn distinct_ids(&self, tag: &'static str) -> Result<Ids> {
+        let ids = self.ids(tag)?;
+        memory::work_on(ids.len())?;
+        Ids::from_list(ids)?.ok_or_else(|| corrupt(tag))
     }
 
-    fn take_ids(&mut self) -> Result<Ids> {
-        let mut ids = IdList::default();
-        for _ in 0..self.take_count()? {
-            let id: &str = self.take()?;
-            check((1..=MAX_ID_BYTES).contains(&id.len()), "ids")?;
-            ids.push(id)?;
-        }
-        Ids::from_list(ids)?.ok_or_else(|| corrupt("ids"))
+    fn catalog(&self) -> Result<Catalog> {
+        let text = |body: &mut Body| memory::owned(body.take()?);
+        let ids = self.list_of("catalog.ids", text)?;
+        let titles = self.list_of("catalog.titles", text)?;
+        let years = self.list("catalog.years")?;
+        let genres = self.list_of("catalog.genres", |body| body.take_list(text))?;
+        check([titles.len(), years.len(), genres.len()] == [ids.len(); 3], "catalog")?;
+        let items = ids.into_iter().zip(titles).zip(years).zip(genres);
+        let items = items.map(|(((id, title), year), genres)| Item { id, title, year, genres });
+        let items = memory::collect(items)?;
+        let imdb = self.list_of("catalog.imdb", |body| Ok((body.take()?, text(body)?)))?;
+        memory::room_for(size_of_val(&items[..]))?;
+        Ok(Catalog::new(items).with_imdb(imdb))
     }
+}
+
+fn take_row<'r>(
+    body: &mut Body,
+    row: impl Iterator<Item = (&'r mut u32, &'r mut f32)>,
+    values: &[f32],
+    items: usize,
+) -> Result<()> {
+    let (bits, mut next) = (bits_for(values.len()), 0u64);
+    for (item, value) in row {
+        let code: u64 = body.take()?;
+        next = next.saturating_add(code >> bits);
+        match values.get((code & ((1 << bits) - 1)) as usize) {
+            Some(&listed) if next < items as u64 => (*item, *value) = (next as u32, listed),
+            _ => return Err(corrupt("ratings")),
+        }
+        next += 1;
+    }
+    Ok(())
 }
 
 /// Someone whose ratings were all removed keeps their index, but their id must not linger in a file.

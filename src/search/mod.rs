@@ -1,7 +1,12 @@
 //! The rows most like a query. Each module builds on those before it: `kernel` counts, `similarity`
 //! scores, `neighbors` selects, and `evolution` learns the one similarity that has weights.
 
-pub(crate) mod evolution;
+mod evolution;
 pub mod kernel;
 pub mod neighbors;
+mod options;
 pub mod similarity;
+
+pub use kernel::Kernel;
+pub use options::SearchOptions;
+pub use similarity::Similarity;

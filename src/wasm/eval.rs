@@ -2,16 +2,17 @@
 
 use std::rc::Rc;
 
-use js_sys::{Array, Object};
-use serde::{Deserialize, Serialize};
+use js_sys::{Array, Object, Uint8Array};
+use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 
-use super::convert::{option, options, to_js};
-use super::model::TASK_OPTIONS;
+use super::convert::{copy_in, copy_out, to_js};
+use super::fitted::model_options;
+use super::options::{Given, TASK_OPTIONS, option, options};
 use super::ratings::RatingsHandle;
 use super::task::Task;
 use crate::error::ensure;
-use crate::eval::{Candidate, Plan, Share, Split, hold_out};
+use crate::eval::{Candidate, HoldOut, KFold, Paper, Plan, Share, Split, Visitors, hold_out};
 use crate::{Code, Result};
 
 #[derive(Clone, Copy, Default, Deserialize)]
@@ -23,22 +24,6 @@ enum SplitType {
     Given,
     Paper,
     Visitors,
-}
-
-#[derive(Default, PartialEq, Deserialize)]
-struct SplitNumbers {
-    folds: Option<usize>,
-    repeats: Option<usize>,
-    given: Option<usize>,
-    share: Option<f64>,
-    users: Option<f64>,
-    items: Option<f64>,
-}
-
-#[derive(Deserialize)]
-struct HoldOutOptions {
-    share: Option<f64>,
-    seed: Option<u32>,
 }
 
 /// A plan, which the facade fills in piece by piece.
@@ -55,7 +40,7 @@ impl PlanHandle {
 
     #[wasm_bindgen(js_name = addCandidate)]
     pub fn add_candidate(&mut self, own: &Object, model: &Object) -> Result<()> {
-        let model = options(model, &["label", "rankBy", "likesOnly"])?;
+        let model = model_options(model, &["label", "rankBy", "likesOnly"])?;
         Rc::make_mut(&mut self.0).methods.push(Candidate { options: model, ..options(own, &[])? });
         Ok(())
     }
@@ -63,28 +48,20 @@ impl PlanHandle {
     /// `test` counts only for a given split.
     #[wasm_bindgen(js_name = setSplit)]
     pub fn set_split(&mut self, kind: JsValue, given: &Object, test: &RatingsHandle) -> Result<()> {
-        let mut left: SplitNumbers = options(given, &["type"])?;
-        let fifth = |share: &mut Option<f64>| share.take().unwrap_or(0.2);
-        let mut repeats = |usual| left.repeats.take().unwrap_or(usual);
-        Rc::make_mut(&mut self.0).split = match option("type", kind)? {
-            SplitType::KFold => Split::KFold { folds: left.folds.take().unwrap_or(5) },
-            SplitType::HoldOut => {
-                Split::HoldOut { share: fifth(&mut left.share), repeats: repeats(1) }
-            }
+        let mut given = Given::new(given, &["type"]);
+        let split = match option("type", &kind)?.unwrap_or_default() {
+            SplitType::KFold => Split::KFold(given.read()?),
+            SplitType::HoldOut => Split::HoldOut(given.read()?),
+            SplitType::Paper => Split::Paper(given.read()?),
+            SplitType::Visitors => Split::Visitors(given.read()?),
             SplitType::Given => Split::Given(Box::new(test.0.clone())),
-            SplitType::Paper => Split::Paper {
-                users: fifth(&mut left.users),
-                items: fifth(&mut left.items),
-                repeats: repeats(5),
-            },
-            SplitType::Visitors => Split::Visitors {
-                given: left.given.take().unwrap_or(5),
-                share: fifth(&mut left.share),
-                repeats: repeats(1),
-            },
         };
-        let all_used = left == SplitNumbers::default();
-        ensure!(all_used, InvalidOption, "the split has an option that belongs to another type");
+        let all_read = given.all_read();
+        let _: (KFold, HoldOut, Paper, Visitors) =
+            (given.read()?, given.read()?, given.read()?, given.read()?);
+        given.close()?;
+        ensure!(all_read, InvalidOption, "the split has an option that belongs to another type");
+        Rc::make_mut(&mut self.0).split = split;
         Ok(())
     }
 
@@ -98,9 +75,7 @@ impl PlanHandle {
     pub fn report(&self, shares: JsValue) -> Result<JsValue> {
         let shares = serde_wasm_bindgen::from_value(shares)
             .map_err(|_| Code::InvalidArgument.because("these are no shares of an evaluation"))?;
-        // A struct with flattened fields is a map to serde.
-        let plain = serde_wasm_bindgen::Serializer::new().serialize_maps_as_objects(true);
-        Ok(self.0.report(shares)?.serialize(&plain).unwrap_throw())
+        Ok(to_js(&self.0.report(shares)?))
     }
 }
 
@@ -109,19 +84,18 @@ impl RatingsHandle {
     /// The training and the test ratings.
     #[wasm_bindgen(js_name = holdOut)]
     pub fn hold_out(&self, given: &Object) -> Result<Array> {
-        let HoldOutOptions { share, seed } = options(given, &[])?;
-        let (train, test) = hold_out(&self.0, share.unwrap_or(0.2), seed.unwrap_or(1))?;
+        let (train, test) = hold_out(&self.0, options(given, &[])?)?;
         Ok(Array::of2(&Self(train).into(), &Self(test).into()))
     }
 
     /// For another worker of a pool.
     #[wasm_bindgen(js_name = toBytes)]
-    pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        self.0.to_bytes()
+    pub fn to_bytes(&self) -> Result<Uint8Array> {
+        copy_out(&self.0.to_bytes()?)
     }
 
     #[wasm_bindgen(js_name = fromBytes)]
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        crate::Ratings::from_bytes(bytes).map(Self)
+    pub fn from_bytes(bytes: &Uint8Array) -> Result<Self> {
+        crate::Ratings::from_bytes(&copy_in(bytes)?).map(Self)
     }
 }

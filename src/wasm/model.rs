@@ -1,106 +1,116 @@
-//! The handle behind the facade's `Recommender`.
+//! The handle behind the facade's `Recommender`, with the calls that any model answers.
 
 use std::rc::Rc;
 
-use js_sys::{Float32Array, Object, Uint32Array};
-use serde::Deserialize;
+use js_sys::{Array, Object, Uint8Array};
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
 use wasm_bindgen::prelude::*;
 
-use super::convert::{object, option, options, rating, strings, to_js};
+use super::convert::{copy_in, copy_out, rating, room_to_copy, to_js};
+use super::options::{TASK_OPTIONS, option, options};
 use super::task::Task;
-use crate::data::Axis;
-use crate::error::full_build_only;
-use crate::{Code, Recommender, Result, Who};
-
-/// The options that the facade takes out of every long call's.
-pub(super) const TASK_OPTIONS: &[&str] = &["signal", "onProgress"];
+use crate::data::widen;
+use crate::{Code, Model, Recommend, Request, Result, Who, memory};
 
 #[wasm_bindgen]
 extern "C" {
     /// A `Who` as `packWho` in the facade makes it.
     pub type PackedWho;
     #[wasm_bindgen(method, getter)]
-    fn user(this: &PackedWho) -> Option<String>;
+    fn user(this: &PackedWho) -> JsValue;
     #[wasm_bindgen(method, getter)]
-    fn items(this: &PackedWho) -> Vec<String>;
+    fn items(this: &PackedWho) -> Array;
     #[wasm_bindgen(method, getter)]
     fn ratings(this: &PackedWho) -> Vec<f32>;
 }
 
 /// Lends the unpacked `Who`s to `call`.
-fn with_group<T>(packed: &[PackedWho], call: impl FnOnce(&[Who]) -> T) -> T {
-    let owned = Vec::from_iter(packed.iter().map(|who| (who.user(), who.items(), who.ratings())));
-    let profiles = Vec::from_iter(owned.iter().map(|(_, items, ratings)| {
-        Vec::from_iter(
-            items.iter().zip(ratings).map(|(item, &packed)| (item.as_str(), rating(packed))),
-        )
-    }));
-    let whos = owned
-        .iter()
-        .zip(&profiles)
-        .map(|((user, ..), profile)| user.as_deref().map_or(Who::Profile(profile), Who::User));
-    call(&Vec::from_iter(whos))
+fn with_group<T>(packed: &[PackedWho], call: impl FnOnce(&[Who]) -> Result<T>) -> Result<T> {
+    let owned = memory::try_collect(packed.iter().map(|who| {
+        let (user, items) = (who.user(), who.items());
+        room_to_copy(if user.is_string() { &user } else { &items })?;
+        let items = Vec::from_iter(items.iter().filter_map(|item| item.as_string()));
+        Ok((user.as_string(), items, who.ratings()))
+    }))?;
+    let profiles = memory::try_collect(owned.iter().map(|(_, items, ratings)| {
+        memory::collect(items.iter().zip(ratings).map(|(item, &it)| (item.as_str(), rating(it))))
+    }))?;
+    let whos = owned.iter().zip(&profiles);
+    let whos =
+        whos.map(|((user, ..), profile)| user.as_deref().map_or(Who::Profile(profile), Who::User));
+    call(&memory::collect(whos)?)
 }
 
-fn with_who<T>(packed: PackedWho, call: impl FnOnce(Who) -> T) -> T {
+pub(super) fn with_who<T>(packed: PackedWho, call: impl FnOnce(Who) -> Result<T>) -> Result<T> {
     with_group(&[packed], |group| call(group[0]))
 }
 
 #[derive(Deserialize)]
 pub(super) struct NoOptions {}
 
-#[derive(Deserialize)]
-struct CountOptions {
+#[derive(Deserialize, Tsify)]
+pub(super) struct CountOptions {
+    /// Default: 10.
+    #[tsify(optional)]
     count: Option<usize>,
 }
 
-fn count(given: &Object) -> Result<usize> {
-    Ok(options::<CountOptions>(given, &[])?.count.unwrap_or(crate::Request::default().count))
+pub(super) fn count(given: &Object) -> Result<usize> {
+    Ok(options::<CountOptions>(given, &[])?.count.unwrap_or(Request::default().count))
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, Tsify)]
 struct ExplainOptions {
+    /// That of the list whose score is to be explained. Default: 0.
     #[serde(default)]
     novelty: f64,
 }
 
-#[derive(Deserialize)]
-struct GraphOptions {
-    k: Option<usize>,
-    #[serde(default)]
-    of: Axis,
-    only: Option<Vec<String>>,
+/// A published model is a blend of EJNR, with nothing left to choose.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct PublishedSettings {
+    method: &'static str,
+    similarity: &'static str,
+    like_above: f64,
 }
 
 /// Running tasks share the model, which cannot change until they end.
 #[wasm_bindgen]
-pub struct ModelHandle(pub(super) Rc<Recommender>);
-
-impl From<Recommender> for ModelHandle {
-    fn from(model: Recommender) -> Self {
-        Self(Rc::new(model))
-    }
-}
+pub struct ModelHandle(pub(super) Rc<Model>);
 
 #[wasm_bindgen]
 impl ModelHandle {
-    #[cfg(feature = "full")]
-    pub fn fit(ratings: &super::ratings::RatingsHandle, given: &Object) -> Result<Task> {
-        let (ratings, options) = (ratings.0.clone(), options(given, TASK_OPTIONS)?);
-        Ok(Task::new(async move |pace| {
-            Recommender::fit_paced(&ratings, options, pace).await.map(Self::from)
-        }))
+    pub fn load(stored: &Uint8Array, given: &Object) -> Result<Task> {
+        let NoOptions {} = options(given, TASK_OPTIONS)?;
+        let bytes = copy_in(stored)?;
+        Ok(Task::new(async move |pace| Ok(Self(Model::load_paced(&bytes, pace).await?.into()))))
     }
 
-    pub fn refreshed(&mut self, given: &Object) -> Result<Task> {
-        full_build_only!();
-        self.ensure_idle()?;
-        let (model, NoOptions {}) = (self.0.clone(), options(given, TASK_OPTIONS)?);
-        Ok(Task::new(async move |pace| model.refreshed(pace).await.map(Self::from)))
+    pub fn save(&self) -> Result<Uint8Array> {
+        match &*self.0 {
+            #[cfg(feature = "full")]
+            Model::Fitted(model) => super::fitted::save(model),
+            Model::Published(model) => copy_out(model.bytes()),
+        }
     }
 
     pub fn settings(&self) -> JsValue {
-        to_js(self.0.options())
+        match &*self.0 {
+            #[cfg(feature = "full")]
+            Model::Fitted(model) => to_js(&model.settings()),
+            Model::Published(model) => to_js(&PublishedSettings {
+                method: "blend",
+                similarity: "ejnr",
+                like_above: widen(model.scale().like_above),
+            }),
+        }
+    }
+
+    #[wasm_bindgen(js_name = isPublished)]
+    pub fn is_published(&self) -> bool {
+        matches!(*self.0, Model::Published(_))
     }
 
     pub fn recommend(&self, who: PackedWho, given: &Object) -> Result<JsValue> {
@@ -111,11 +121,13 @@ impl ModelHandle {
     #[wasm_bindgen(js_name = recommendForGroup)]
     pub fn recommend_for_group(
         &self,
-        members: Vec<PackedWho>,
-        strategy: JsValue,
+        members: &Array,
+        strategy: &JsValue,
         given: &Object,
     ) -> Result<JsValue> {
-        let (strategy, request) = (option("strategy", strategy)?, options(given, &["strategy"])?);
+        let strategy = option("strategy", strategy)?.unwrap_or_default();
+        let request = options(given, &["strategy"])?;
+        let members = memory::collect(members.iter().map(JsCast::unchecked_into))?;
         with_group(&members, |members| {
             Ok(to_js(&self.0.recommend_for_group(members, strategy, &request)?))
         })
@@ -135,49 +147,9 @@ impl ModelHandle {
         self.0.knows_item(item)
     }
 
-    pub fn similarity(&self, who: PackedWho, user: &str) -> Result<Option<f64>> {
-        with_who(who, |who| self.0.similarity(who, user))
-    }
-
-    #[wasm_bindgen(js_name = itemSimilarity)]
-    pub fn item_similarity(&self, a: &str, b: &str) -> Result<Option<f64>> {
-        self.0.item_similarity(a, b)
-    }
-
-    #[wasm_bindgen(js_name = similarUsers)]
-    pub fn similar_users(&self, who: PackedWho, given: &Object) -> Result<JsValue> {
-        with_who(who, |who| Ok(to_js(&self.0.similar_users(who, count(given)?)?)))
-    }
-
     #[wasm_bindgen(js_name = similarItems)]
     pub fn similar_items(&self, item: &str, given: &Object) -> Result<JsValue> {
         Ok(to_js(&self.0.similar_items(item, count(given)?)?))
-    }
-
-    #[wasm_bindgen(js_name = neighborGraph)]
-    pub fn neighbor_graph(&self, given: &Object) -> Result<Task> {
-        full_build_only!();
-        let (model, GraphOptions { k, of, only }) = (self.0.clone(), options(given, TASK_OPTIONS)?);
-        Ok(Task::new(async move |pace| {
-            let (ids, graph) = model
-                .neighbor_graph(of, k.unwrap_or(model.options().k()), only.as_deref(), pace)
-                .await?;
-            // Copies, since a view of wasm memory dies when the memory grows.
-            Ok(object([
-                ("ids", strings(&ids).into()),
-                ("offsets", Uint32Array::from(&graph.offsets[..]).into()),
-                ("neighbors", Uint32Array::from(&graph.neighbors[..]).into()),
-                ("similarities", Float32Array::from(&graph.similarities[..]).into()),
-            ]))
-        }))
-    }
-
-    pub fn rate(&mut self, user: &str, item: &str, packed: f32) -> Result<()> {
-        self.exclusive()?.rate(user, item, rating(packed))
-    }
-
-    pub fn unrate(&mut self, user: &str, item: &str) -> Result<bool> {
-        self.exclusive()?.unrate(user, item)
     }
 
     /// Refuses if a task is still using the model.
@@ -186,7 +158,7 @@ impl ModelHandle {
         self.exclusive().map(drop)
     }
 
-    fn exclusive(&mut self) -> Result<&mut Recommender> {
+    pub(super) fn exclusive(&mut self) -> Result<&mut Model> {
         Rc::get_mut(&mut self.0).ok_or_else(|| {
             Code::Busy.because("the model is in a long call; await or abort that first")
         })

@@ -76,7 +76,7 @@ impl RatingsHandle {
         let ids = |side: &Side| {
             to_js(&Vec::from_iter((0..side.size() as u32).map(|index| side.ids().name(index))))
         };
-        object([
+        object(&[
             ("users", ids(users)),
             ("items", ids(self.0.items())),
             ("offsets", Uint32Array::from(&offsets[..]).into()),

@@ -4,8 +4,8 @@ use js_sys::{Object, Reflect};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
-use super::convert::{options, rating};
-use super::model::TASK_OPTIONS;
+use super::convert::rating;
+use super::options::{TASK_OPTIONS, options};
 use super::ratings::RatingsHandle;
 use super::task::Task;
 use crate::generate::Shape;

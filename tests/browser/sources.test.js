@@ -35,7 +35,7 @@ test("a page reads dropped files, addresses, responses and streams", async (t) =
   const browser = await launch("chromium");
   t.after(() => browser.close());
   const page = await browser.newPage();
-  await page.goto(`${server.url}benches/blank.html`);
+  await page.goto(`${server.url}tests/support/blank.html`);
   for (const entry of ["/dist/index.js", "/dist/worker/index.js"]) {
     assert.deepEqual(
       await page.evaluate(readInPage, entry),

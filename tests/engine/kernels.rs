@@ -3,9 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use ejnr::data::Axis;
+use ejnr::methods::UserKnn;
+use ejnr::search::SearchOptions;
 use ejnr::search::kernel::Kernel;
 use ejnr::search::similarity::Similarity;
-use ejnr::{Method, Options, Ratings, Recommender, Who, task};
+use ejnr::{GraphOptions, NeighborGraph, Options, Ratings, Recommend, Recommender, Who};
 use fastrand::Rng;
 #[cfg(target_arch = "wasm32")]
 use wasm_bindgen_test::wasm_bindgen_test as test;
@@ -70,20 +72,15 @@ fn fit_ratings(
     similarity: Similarity,
     (kernel, density_threshold): (Kernel, Option<f64>),
 ) -> Recommender {
-    let options = Options {
-        method: Method::UserKnn,
-        similarity,
-        kernel,
-        density_threshold,
-        ..Options::default()
-    };
+    let search = SearchOptions { similarity, kernel, density_threshold, ..Default::default() };
+    let options = Options { search, ..UserKnn::default().into() };
     Recommender::fit(ratings, options).unwrap()
 }
 
 /// Checks every way to a neighbor list: the graph, a part of it, and single queries.
 fn assert_lists(model: &Recommender, axis: Axis, k: usize, expected: &Lists) {
-    let (ids, graph) =
-        task::run(async |pace| model.neighbor_graph(axis, k, None, pace).await).unwrap();
+    let options = GraphOptions { k: Some(k), of: axis, only: None };
+    let NeighborGraph { ids, graph } = model.neighbor_graph(&options).unwrap();
     assert_eq!(ids, Vec::from_iter(expected.iter().map(|row| row.0.to_string())));
     for (row, (id, list)) in (0..).zip(expected) {
         let found = graph.row(row).map(|near| (expected[near.index as usize].0, near.similarity));
@@ -91,12 +88,11 @@ fn assert_lists(model: &Recommender, axis: Axis, k: usize, expected: &Lists) {
             &Vec::from_iter(found),
             list,
             "graph row {id} of {axis:?}, {:?}",
-            model.options()
+            model.settings()
         );
     }
-    let last = [ids[ids.len() - 1].to_owned()];
-    let (_, partial) =
-        task::run(async |pace| model.neighbor_graph(axis, k, Some(&last), pace).await).unwrap();
+    let only = Some(vec![ids[ids.len() - 1].to_owned()]);
+    let partial = model.neighbor_graph(&GraphOptions { only, ..options }).unwrap().graph;
     assert!(partial.offsets.len() == 2 && partial.row(0).eq(graph.row(ids.len() as u32 - 1)));
     for (id, list) in expected.iter().step_by(expected.len() / 16 + 1) {
         let similar = match axis {
@@ -107,7 +103,7 @@ fn assert_lists(model: &Recommender, axis: Axis, k: usize, expected: &Lists) {
             .unwrap()
             .into_iter()
             .map(|near| (near.id.parse().unwrap(), near.similarity as f32));
-        assert_eq!(&Vec::from_iter(found), list, "query {id} of {axis:?}, {:?}", model.options());
+        assert_eq!(&Vec::from_iter(found), list, "query {id} of {axis:?}, {:?}", model.settings());
     }
 }
 

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { errors, knownUsers, meanByFifth, ndcg, PEERS, rmse } from "../../benches/measures.js";
-import { holdout, readRows } from "../../benches/splits.js";
 import { needs } from "../support/data.js";
+import { errors, knownUsers, meanByFifth, ndcg, PEERS, rmse } from "../support/measures.js";
 import { assertClose, fit, itemsOf, profile } from "../support/models.js";
 import { random, randomRows } from "../support/rows.js";
+import { holdout, readRows } from "../support/splits.js";
 
 const sum = (values, of) => [...values].reduce((total, value) => total + of(value), 0);
 

@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Recommender } from "ejnr";
-import { ndcg, showing } from "../../benches/measures.js";
-import { readRows, visitors } from "../../benches/splits.js";
 import { needs } from "../support/data.js";
+import { ndcg, showing } from "../support/measures.js";
 import { assertAddsUp, assertClose, fit, profile } from "../support/models.js";
 import { BASE, randomRows, rows } from "../support/rows.js";
+import { readRows, visitors } from "../support/splits.js";
 
 const publish = (model, options) => Recommender.load(model.publish(options));
 const holds = (bytes, text) => Buffer.from(bytes).includes(text);

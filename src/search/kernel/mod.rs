@@ -24,6 +24,7 @@ use crate::error::ensure;
 
 /// How similarities are computed. The answers are the same.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "kebab-case")]
 pub enum Kernel {
     /// `Columns` or `Simd`, whichever the data's shape makes cheaper.

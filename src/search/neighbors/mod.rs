@@ -16,6 +16,7 @@ pub(crate) use sieve::Sieve;
 use crate::data::{Matrix, Row};
 use crate::search::kernel::Scan;
 use crate::search::similarity::Scanner;
+use crate::{Result, memory};
 
 /// A row, and how like the query it is.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -76,16 +77,14 @@ impl<'a> Search<'a> {
 
 impl Found<'_> {
     /// The `k` most similar rows, best first.
-    pub fn nearest(&self, k: usize) -> Vec<Neighbor> {
+    pub fn nearest(&self, k: usize) -> Result<Vec<Neighbor>> {
         let mut selector = Selector::default();
         let keys = selector.best(&self.scan, k, |position| self.search.place_at(position as u32));
         let indices = &self.search.matrix.rows.ids().order().indices;
-        keys.iter()
-            .map(|key| Neighbor {
-                index: indices[key.place() as usize],
-                similarity: key.similarity(),
-            })
-            .collect()
+        memory::collect(keys.iter().map(|key| Neighbor {
+            index: indices[key.place() as usize],
+            similarity: key.similarity(),
+        }))
     }
 
     /// The similarity of each row, by index; NaN where there is none.

@@ -16,7 +16,9 @@ pub(super) struct Shortlists {
     lists: Vec<List>,
     /// The similarity that a newcomer must reach, side by side for the sieve.
     floors: Vec<f32>,
-    /// The positions whose floors are raised past a tie, until the newcomers' places start over.
+    /// The positions whose floors were raised to shut out ties. Rows of one length arrive in id
+    /// order, so once one has lost a tie on its id, the rest would too. The next length starts
+    /// again from the first ids, and these floors are then lowered.
     raised: Vec<u32>,
     last_place: u32,
     listed_floors: Vec<f32>,

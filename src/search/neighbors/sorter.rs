@@ -89,7 +89,8 @@ impl Buckets {
     /// Chooses about as many buckets as there are keys, and counts the keys in each.
     #[inline(always)]
     fn count(keys: &[Key], counts: &mut Vec<u32>) -> Self {
-        /// Zero is 127 halvings away, so whatever is under 1/64 of the best shares the last bucket.
+        /// Levels are logarithmic, so a similarity of zero would stretch the range until all the
+        /// others shared a bucket. Instead, whatever is under 1/64 of the best shares the last one.
         const WIDEST: u32 = 6 << 23;
         let (best, worst) = keys.iter().fold((u32::MAX, 0), |(best, worst), key| {
             (key.level().min(best), key.level().max(worst))

@@ -75,7 +75,7 @@ impl Scanner for Counting {
         match &mut self.index {
             Index::None => {}
             Index::Bitsets(bitsets) => return bitsets.update(matrix, row, column),
-            Index::Columns(columns) => columns.update(matrix, row, column),
+            Index::Columns(columns) => return columns.update(matrix, row, column).is_ok(),
         }
         true
     }

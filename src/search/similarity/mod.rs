@@ -22,6 +22,7 @@ use crate::search::kernel::{Columns, Kernel, Ratio, Scan};
 
 /// A measure of likeness. Each is undefined for rows with nothing in common.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "kebab-case")]
 pub enum Similarity {
     /// Agreements over everything that either rated, from 0 to 1.

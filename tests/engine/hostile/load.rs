@@ -1,6 +1,6 @@
 //! What must hold for any bytes that are given as a model.
 
-use ejnr::{Recommender, Request, Who};
+use ejnr::{Model, Recommend, Request, Who};
 
 /// Sets a model's length and checksum right, as someone who crafts a file would.
 pub fn sealed(bytes: &[u8]) -> Vec<u8> {
@@ -15,13 +15,15 @@ pub fn sealed(bytes: &[u8]) -> Vec<u8> {
 
 /// A model is refused, or else it works without a panic or a NaN. Says whether it was loaded.
 pub fn load(bytes: &[u8]) -> bool {
-    let Ok(mut model) = Recommender::load(&sealed(bytes)) else { return false };
-    let ratings = model.ratings().clone();
-    let first = |side: &ejnr::data::Side| match side.size() {
-        0 => "none".to_owned(),
-        _ => side.ids().name(0).to_owned(),
+    let Ok(mut model) = Model::load(&sealed(bytes)) else { return false };
+    let picks = model.recommend(Who::Profile(&[]), &Request::default()).unwrap_or_default();
+    let item = picks.first().map_or("none", |pick| pick.item).to_owned();
+    let user = match &model {
+        Model::Fitted(model) if model.ratings().users().size() > 0 => {
+            model.ratings().users().ids().name(0).to_owned()
+        }
+        _ => "none".to_owned(),
     };
-    let (user, item) = (first(ratings.users()), first(ratings.items()));
     let profile = [(item.as_str(), None)];
     for _ in 0..2 {
         for who in [Who::Profile(&profile), Who::User(&user)] {
@@ -32,11 +34,13 @@ pub fn load(bytes: &[u8]) -> bool {
             model.predict(who, &item).ok();
         }
         model.similar_items(&item, 5).ok();
-        for (user, item) in [(&*user, "new"), ("new", &*item)] {
-            model.rate(user, item, None).ok();
+        if let Model::Fitted(model) = &mut model {
+            for (user, item) in [(&*user, "new"), ("new", &*item)] {
+                model.rate(user, item, None).ok();
+            }
+            model.unrate(&user, &item).ok();
+            Model::load(&model.save().unwrap()).unwrap();
         }
-        model.unrate(&user, &item).ok();
     }
-    Recommender::load(&model.save().unwrap()).unwrap();
     true
 }

@@ -5,7 +5,7 @@ mod read;
 
 use std::io::Write;
 
-use ejnr::{Code, Recommender};
+use ejnr::{Code, Model};
 use fastrand::Rng;
 
 /// Damages each file many times. Some damage must pass and some must not, or little was tested.
@@ -56,11 +56,11 @@ fn crafted_models_work_or_are_refused() {
 fn any_cut_or_flipped_bit_is_refused() {
     for model in fixtures("stored") {
         for at in 1..model.len() {
-            let cut = Recommender::load(&model[..at]).err().unwrap();
+            let cut = Model::load(&model[..at]).err().unwrap();
             assert!(cut.message.contains("cut short"), "{cut}");
             let mut flipped = model.clone();
             flipped[at] ^= 1 << (at % 8);
-            assert_eq!(Recommender::load(&flipped).err().unwrap().code, Code::InvalidModel);
+            assert_eq!(Model::load(&flipped).err().unwrap().code, Code::InvalidModel);
         }
     }
 }

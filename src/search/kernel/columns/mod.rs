@@ -87,8 +87,9 @@ impl Columns {
         &self.rows
     }
 
-    /// Follows a change to one cell. New rows go last, and new columns are rare.
-    pub fn update(&mut self, matrix: Matrix, row: u32, column: u32) {
+    /// Follows a change to one cell. New rows go last, and new columns are rare. After an error the
+    /// index is of no use.
+    pub fn update(&mut self, matrix: Matrix, row: u32, column: u32) -> Result<()> {
         let new_rows = self.rows.len() as u32..matrix.rows.size() as u32;
         self.rows.extend(new_rows.clone());
         self.positions.extend(new_rows);
@@ -98,7 +99,10 @@ impl Columns {
             self.sizes.resize(blocks * BLOCK, 0.0);
             for column in &mut self.columns {
                 if let Column::Dense(planes) = column {
-                    planes.iter_mut().for_each(|plane| plane.resize(blocks, Bits::ZERO));
+                    for plane in planes {
+                        memory::reserved(plane.try_reserve_exact(blocks - plane.len()))?;
+                        plane.resize(blocks, Bits::ZERO);
+                    }
                 }
             }
         }
@@ -118,10 +122,17 @@ impl Columns {
                 list.splice(span[0]..span[1], dislikes.map(|dislikes| position << 1 | dislikes));
             }
         }
+        Ok(())
     }
 }
 
 /// The bit of a position, placed so that the adder counts it in the byte that [`counter_of`] names.
+///
+/// ```text
+/// position in its block   v v v   s s   l l      the adder's vector v, 32-bit lane l, and the
+/// counter (a byte)        v v v   l l   s s      byte s of that lane, which a shift selects
+/// bit of the bitset       l l   s s   v v v      byte `llss`, whose bit v counts in vector v
+/// ```
 fn bit_of(position: u32) -> usize {
     let counter = counter_of(position as usize);
     counter / BLOCK * BLOCK + counter % 16 * 8 + counter % BLOCK / 16

@@ -1,0 +1,141 @@
+//! What every method draws on: the ratings, and what is derived from them.
+
+use std::sync::OnceLock;
+
+use crate::data::{Axis, Ids, Ratings, Row, Scale};
+use crate::rank::{Basis, Biases, Cause, Popularity, Query, Scores};
+use crate::search::SearchOptions;
+use crate::search::neighbors::Search;
+use crate::search::similarity::Scanner;
+use crate::{Result, memory};
+
+pub(crate) struct Data {
+    pub ratings: Ratings,
+    pub search: SearchOptions,
+    /// By item. Always up to date.
+    popularity: Vec<Popularity>,
+    /// Learned when first needed, but always from the ratings as they were fitted.
+    biases: OnceLock<Biases>,
+    /// By axis. Made when first needed, and always up to date.
+    scanners: [OnceLock<Box<dyn Scanner>>; 2],
+}
+
+impl Data {
+    /// `biases` are those of a stored model.
+    pub fn new(ratings: Ratings, search: SearchOptions, biases: Option<Biases>) -> Result<Self> {
+        memory::work_on(ratings.users().size() + ratings.items().size())?;
+        let like_above = ratings.scale().like_above;
+        let popularity =
+            |row: Row| Popularity { raters: row.len() as u32, likes: row.likes(like_above) as u32 };
+        Ok(Self {
+            popularity: memory::collect(ratings.items().rows().map(popularity))?,
+            biases: biases.map(OnceLock::from).unwrap_or_default(),
+            scanners: Default::default(),
+            ratings,
+            search,
+        })
+    }
+
+    /// Neighbor search among users, or among items.
+    pub fn neighbors(&self, axis: Axis) -> Result<Search<'_>> {
+        let (matrix, slot) = (self.ratings.matrix(axis), &self.scanners[axis as usize]);
+        let scanner = match slot.get() {
+            Some(scanner) => scanner,
+            None => {
+                let scanner = self.search.comparison().scanner(matrix, axis)?;
+                slot.get_or_init(|| scanner)
+            }
+        };
+        memory::room_for(0)?;
+        Ok(Search { matrix, scanner: scanner.as_ref() })
+    }
+
+    pub fn query(&self, user: u32) -> Query {
+        Query::new(Some(user), self.ratings.users().row(user).into())
+    }
+
+    /// How many neighbors vote on a query.
+    pub fn k(&self, query: &Query) -> usize {
+        self.search.k().min(query.most_voters)
+    }
+
+    /// Adds `value` to the score of each item that a neighbor likes.
+    pub fn add_likes(&self, neighbor: u32, value: f64, scores: &mut Scores) {
+        let (row, like_above) = (self.ratings.users().row(neighbor), self.scale().like_above);
+        let totals = &mut scores.totals[..];
+        for (item, rating) in row.iter() {
+            // Multiplied, since a branch on likes would be a coin toss for the processor.
+            totals[item as usize] += value * f64::from(u8::from(rating > like_above));
+        }
+        if scores.explained.and_then(|item| row.get(item)).is_some_and(|it| it > like_above) {
+            scores.terms.push((Cause::Neighbor(neighbor), value));
+        }
+    }
+
+    /// Readies the data for [`Self::set`], which cannot fail. Changes may go on until memory is
+    /// full, so they stop while there is still a second margin to answer queries in.
+    pub fn prepare_change(&self) -> Result<()> {
+        memory::work_on(self.ratings.users().size() + self.ratings.items().size())?;
+        self.biases();
+        memory::room_for(memory::margin())
+    }
+
+    /// The indices of a user and an item, which are added if they are new.
+    pub fn admit(&mut self, user: &str, item: &str) -> Result<(u32, u32)> {
+        let indices = self.ratings.admit(user, item);
+        self.popularity.resize(self.ratings.items().size(), Popularity::default());
+        indices
+    }
+
+    /// Sets or removes a rating, and returns the one it replaces.
+    pub fn set(&mut self, user: u32, item: u32, rating: Option<f32>) -> Option<f32> {
+        let (replaced, like_above) =
+            (self.ratings.set(user, item, rating), self.scale().like_above);
+        let [liked, likes] = [replaced, rating]
+            .map(|rating| u32::from(rating.is_some_and(|rating| rating > like_above)));
+        let popularity = &mut self.popularity[item as usize];
+        popularity.raters = self.ratings.items().row(item).len() as u32;
+        popularity.likes = popularity.likes + likes - liked;
+
+        for (axis, row, column) in [(Axis::Users, user, item), (Axis::Items, item, user)] {
+            let matrix = self.ratings.matrix(axis);
+            let slot = &mut self.scanners[axis as usize];
+            if slot.get_mut().is_some_and(|scanner| !scanner.update(matrix, row, column)) {
+                slot.take();
+            }
+        }
+        replaced
+    }
+}
+
+impl Basis for Data {
+    fn item_ids(&self) -> &Ids {
+        self.ratings.items().ids()
+    }
+
+    fn popularity(&self) -> &[Popularity] {
+        &self.popularity
+    }
+
+    fn scale(&self) -> Scale {
+        self.ratings.scale()
+    }
+
+    fn biases(&self) -> &Biases {
+        self.biases.get_or_init(|| learn_biases(&self.ratings))
+    }
+}
+
+/// Alternating least squares.
+fn learn_biases(ratings: &Ratings) -> Biases {
+    const SWEEPS: usize = 5;
+    let total: f64 = ratings.entries().map(|(.., rating)| f64::from(rating)).sum();
+    let mean = total / ratings.count().max(1) as f64;
+    let mut biases = Biases { mean, users: Vec::new(), items: Vec::new() };
+    for _ in 0..SWEEPS {
+        let (items, users) = (ratings.items().rows(), ratings.users().rows());
+        biases.items = items.map(|row| biases.offset(row, &biases.users) as f32).collect();
+        biases.users = users.map(|row| biases.offset(row, &biases.items) as f32).collect();
+    }
+    biases
+}

@@ -1,0 +1,152 @@
+//! A fitted model: a method, and the ratings that it draws on.
+
+mod options;
+mod similar;
+mod stored;
+
+pub use options::Options;
+pub use similar::{GraphOptions, NeighborGraph};
+
+use crate::Result;
+use crate::data::{Axis, Ratings, widen};
+use crate::methods::{Data, Scorer};
+use crate::rank::{
+    Basis, Cause, Evidence, LastQuery, Part, Query, Ranker, Recommend, Scores, Similar, Source, Sum,
+};
+use crate::task::{self, Pace};
+
+/// A fitted model. It holds everyone's ratings, and can take more. [`Recommend`] has its main calls.
+///
+/// ```
+/// use ejnr::{Options, Ratings, Recommend, Recommender, Request, Who};
+///
+/// let ratings = Ratings::new([("ann", "Alien", Some(5.0)), ("ben", "Heat", Some(4.0))])?;
+/// let mut model = Recommender::fit(&ratings, Options::default())?;
+/// model.rate("ben", "Alien", Some(5.0))?;
+/// assert_eq!(model.recommend(Who::User("ann"), &Request::default())?[0].item, "Heat");
+/// # Ok::<(), ejnr::Error>(())
+/// ```
+pub struct Recommender {
+    options: Options,
+    pub(crate) data: Data,
+    scorer: Box<dyn Scorer>,
+    last_query: LastQuery,
+}
+
+impl Recommender {
+    /// Fits a model. It shares the ratings, and copies only the rows that it later changes.
+    pub fn fit(ratings: &Ratings, options: impl Into<Options>) -> Result<Self> {
+        task::run(async |pace| Self::fit_paced(ratings, options.into(), pace).await)
+    }
+
+    /// [`Self::fit`] as a call that can pause.
+    pub async fn fit_paced(ratings: &Ratings, mut options: Options, pace: &Pace) -> Result<Self> {
+        options.check()?;
+        let like_above = *options.like_above.get_or_insert(widen(ratings.scale().like_above));
+        let traits = options.method.traits();
+        options.search.k = options.search.k.or(traits.k);
+        options.search = options.search.in_force();
+        let ratings = ratings.with_like_above(like_above as f32);
+        let mut data = Data::new(ratings, options.search.clone(), None)?;
+        let mut pace = pace.clone();
+        if options.search.must_evolve() {
+            let matrix = data.ratings.matrix(traits.voters.unwrap_or(Axis::Users));
+            options.search.evolve(matrix, &pace.part(0.0, 0.8)).await;
+            (data.search, pace) = (options.search.clone(), pace.part(0.8, 1.0));
+        }
+        pace.checkpoint("indexing", 0, 1).await;
+        let scorer = options.method.fit(&data, &pace).await?;
+        Ok(Self { options, data, scorer, last_query: LastQuery::default() })
+    }
+
+    /// Brings the learned parts up to date with every `rate` and `unrate` so far. It costs a fit.
+    pub fn refresh(&mut self) -> Result<()> {
+        task::run(async |pace| self.refreshed(pace).await).map(|fresh| *self = fresh)
+    }
+
+    /// The model that [`Self::refresh`] would leave, as a call that can pause.
+    pub async fn refreshed(&self, pace: &Pace) -> Result<Self> {
+        Self::fit_paced(&self.data.ratings.compacted()?, self.options.clone(), pace).await
+    }
+
+    /// The options in force, with their defaults filled in.
+    pub fn settings(&self) -> Options {
+        Options { method: self.options.method.on_scale(self.data.scale()), ..self.options.clone() }
+    }
+
+    /// The model's ratings as they now stand.
+    pub fn ratings(&self) -> &Ratings {
+        &self.data.ratings
+    }
+
+    /// Adds or changes a rating; with none, a like. The user and the item may be new.
+    pub fn rate(&mut self, user: &str, item: &str, rating: Option<f32>) -> Result<()> {
+        let scale = self.data.scale();
+        let rating = scale.check(rating.unwrap_or(scale.like()))?;
+        self.data.prepare_change()?;
+        let (user, item) = self.data.admit(user, item)?;
+        self.set(user, item, Some(rating));
+        Ok(())
+    }
+
+    /// Removes a rating. Returns whether there was one.
+    pub fn unrate(&mut self, user: &str, item: &str) -> Result<bool> {
+        self.data.prepare_change()?;
+        let pair = self.data.ratings.users().find(user).zip(self.data.find_item(item));
+        Ok(pair.and_then(|(user, item)| self.set(user, item, None)).is_some())
+    }
+
+    fn set(&mut self, user: u32, item: u32, rating: Option<f32>) -> Option<f32> {
+        self.last_query = LastQuery::default();
+        let replaced = self.data.set(user, item, rating);
+        self.scorer.update(&self.data, user, item);
+        replaced
+    }
+
+    /// Searches now for the neighbors that predicting `item`, or else ranking, will need.
+    pub(crate) fn search_ahead(&self, query: &Query, item: Option<u32>) -> Result<()> {
+        self.scorer.search(&self.data, query, item)
+    }
+}
+
+impl Recommend for Recommender {
+    fn ranker(&self) -> Ranker<'_> {
+        Ranker { evidence: self, basis: &self.data }
+    }
+}
+
+impl Evidence for Recommender {
+    fn source(&self) -> Source {
+        self.scorer.source()
+    }
+
+    fn user(&self, id: &str) -> Result<Query> {
+        self.data.ratings.user(id).map(|user| self.data.query(user))
+    }
+
+    fn last_query(&self) -> &LastQuery {
+        &self.last_query
+    }
+
+    fn score(&self, query: &Query, scores: &mut Scores) -> Result<()> {
+        self.scorer.score(&self.data, query, scores)
+    }
+
+    fn vote(&self, query: &Query, item: u32, rating: &mut Sum) -> Result<Option<f64>> {
+        self.scorer.predict(&self.data, query, item, rating)
+    }
+
+    fn describe<'a>(
+        &'a self,
+        cause: Cause,
+        query: &Query,
+        item: u32,
+        part: &mut Part<'a>,
+    ) -> Result<()> {
+        self.describe_voter(cause, query, item, part)
+    }
+
+    fn nearest_items(&self, item: u32, count: usize) -> Result<Vec<Similar<'_>>> {
+        self.nearest(Axis::Items, self.data.ratings.items().row(item), Some(item), count)
+    }
+}

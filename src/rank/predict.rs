@@ -1,0 +1,42 @@
+//! From a method's votes to a rating: fallback and clipping.
+
+use serde::Serialize;
+
+use super::{Cause, Query, Ranker, Source, Sum, add_biases};
+use crate::Result;
+
+/// A predicted rating.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Prediction {
+    /// Always on the scale.
+    pub rating: f64,
+    /// From 0 to 1; errors fall as it rises.
+    pub reliability: f64,
+    /// Where the rating comes from.
+    pub source: Source,
+}
+
+impl Ranker<'_> {
+    /// `item` is `None` if the model has never seen it.
+    pub(crate) fn predict(
+        self,
+        query: &Query,
+        item: Option<u32>,
+        sum: &mut Sum,
+    ) -> Result<Prediction> {
+        let voted = item.map(|item| self.evidence.vote(query, item, sum)).transpose()?;
+        let (source, reliability) = match voted {
+            Some(Some(reliability)) => (self.evidence.source(), reliability),
+            Some(None) => (Source::Bias, 0.0),
+            None => (Source::UnknownItem, 0.0),
+        };
+        if voted.flatten().is_none() {
+            add_biases(self.basis.biases(), query, item, sum);
+        }
+        let scale = self.basis.scale();
+        let rating = sum.total.clamp(scale.low.into(), scale.high.into());
+        sum.add(Cause::Clipping, rating - sum.total);
+        Ok(Prediction { rating, reliability, source })
+    }
+}

@@ -1,0 +1,102 @@
+//! Whom a call is about.
+
+use std::any::Any;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use super::{Basis, Biases, Ranker};
+use crate::data::{Row, RowBuf, Scale};
+use crate::{Code, Result, memory};
+
+/// A known user, or a profile, which is never stored.
+#[derive(Clone, Copy, Debug)]
+pub enum Who<'a> {
+    /// A user's id.
+    User(&'a str),
+    /// Items and their ratings. An item with no rating is liked.
+    Profile(&'a [(&'a str, Option<f32>)]),
+}
+
+/// A [`Who`] in the model's own indices, with whatever has been worked out about it so far.
+pub(crate) struct Query {
+    pub user: Option<u32>,
+    /// A sweep lowers this to let fewer neighbors vote than were searched for.
+    #[cfg_attr(
+        not(feature = "full"),
+        expect(dead_code, reason = "a published model has no neighbors")
+    )]
+    pub most_voters: usize,
+    ratings: RowBuf,
+    bias: OnceLock<f64>,
+    memo: OnceLock<Box<dyn Any + Send + Sync>>,
+}
+
+impl Query {
+    pub fn new(user: Option<u32>, ratings: RowBuf) -> Self {
+        Self {
+            user,
+            most_voters: usize::MAX,
+            ratings,
+            bias: OnceLock::new(),
+            memo: OnceLock::new(),
+        }
+    }
+
+    /// Items that the model has never seen are skipped.
+    fn of_profile(basis: &dyn Basis, profile: &[(&str, Option<f32>)]) -> Result<Self> {
+        let scale = basis.scale();
+        memory::room_for(32 * profile.len())?;
+        let mut known = Vec::with_capacity(profile.len());
+        for &(item, rating) in profile {
+            let rating = scale.check(rating.unwrap_or(scale.like()));
+            let rating = rating
+                .map_err(|error| Code::InvalidRating.because(format!("item {item:?}: {error}")))?;
+            known.extend(basis.find_item(item).map(|item| (item, rating)));
+        }
+        Ok(Self::new(None, known.into_iter().collect()))
+    }
+
+    pub fn row(&self) -> Row<'_> {
+        self.ratings.as_row()
+    }
+
+    /// The items that this person likes.
+    pub fn likes(&self, scale: Scale) -> impl Iterator<Item = u32> {
+        self.row().iter().filter(move |entry| entry.1 > scale.like_above).map(|(item, _)| item)
+    }
+
+    /// How far above the items' usual ratings this person rates.
+    pub fn bias(&self, biases: &Biases) -> f64 {
+        *self.bias.get_or_init(|| biases.offset(self.row(), &biases.items))
+    }
+
+    /// The method's own work on this query, such as its neighbors, done once. A method must always
+    /// ask for the same type.
+    pub fn memo<T: Any + Send + Sync>(&self, work: impl FnOnce() -> Result<T>) -> Result<&T> {
+        if self.memo.get().is_none() {
+            let done = work()?;
+            self.memo.get_or_init(|| Box::new(done));
+        }
+        Ok(self
+            .memo
+            .get()
+            .and_then(|memo| memo.downcast_ref())
+            .expect("a method keeps one type of memo"))
+    }
+}
+
+/// Calls come in runs about one person, who is then searched for only once.
+#[derive(Default)]
+pub(crate) struct LastQuery(Mutex<Option<Arc<Query>>>);
+
+impl Ranker<'_> {
+    pub(crate) fn query(self, who: Who) -> Result<Arc<Query>> {
+        memory::room_for(0)?;
+        let query = match who {
+            Who::User(id) => self.evidence.user(id)?,
+            Who::Profile(profile) => Query::of_profile(self.basis, profile)?,
+        };
+        let mut last = self.evidence.last_query().0.lock().unwrap_or_else(PoisonError::into_inner);
+        last.take_if(|last| (last.user, last.row()) != (query.user, query.row()));
+        Ok(last.get_or_insert_with(|| Arc::new(query)).clone())
+    }
+}

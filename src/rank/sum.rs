@@ -1,0 +1,102 @@
+//! Figures as sums of terms, each with its cause.
+
+use serde::Serialize;
+
+/// Where a figure comes from. The first two are evidence about this person, the rest fallbacks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "kebab-case")]
+pub enum Source {
+    /// Evidence from similar users or items.
+    Neighbors,
+    /// Evidence from a factor model.
+    Factors,
+    /// No evidence about this person: the item is widely liked.
+    Popular,
+    /// No evidence about this pair: the mean and the biases.
+    Bias,
+    /// The model has never seen the item.
+    UnknownItem,
+}
+
+impl Source {
+    /// Whether the figure rests on evidence, and is no fallback.
+    pub fn is_evidence(self) -> bool {
+        matches!(self, Self::Neighbors | Self::Factors)
+    }
+}
+
+/// Why a term is in a sum.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(not(feature = "full"), expect(dead_code, reason = "some causes belong to one method"))]
+pub(crate) enum Cause {
+    Mean,
+    UserBias,
+    ItemBias,
+    Popularity,
+    Factors,
+    Novelty,
+    Clipping,
+    /// This user's rating of the item.
+    Neighbor(u32),
+    /// The profile's rating of this item, which is among the scored item's nearest.
+    Item(u32),
+    /// The profile's rating of this item, among whose nearest the scored item is.
+    NearItem(u32),
+}
+
+/// One voter's part in a predicted rating.
+pub(crate) struct Vote {
+    pub cause: Cause,
+    pub weight: f64,
+    /// How far the voter's rating lies above what was expected of it.
+    pub value: f64,
+}
+
+/// A figure, and its terms if they are being kept.
+#[derive(Debug, Default)]
+pub(crate) struct Sum {
+    pub total: f64,
+    pub terms: Option<Vec<(Cause, f64)>>,
+}
+
+impl Sum {
+    pub fn traced() -> Self {
+        Self { total: 0.0, terms: Some(Vec::new()) }
+    }
+
+    #[inline]
+    pub fn add(&mut self, cause: Cause, value: f64) {
+        self.total += value;
+        if let Some(terms) = &mut self.terms {
+            terms.push((cause, value));
+        }
+    }
+}
+
+/// A score for every item, and the terms of the one that is being explained.
+#[derive(Debug)]
+pub(crate) struct Scores {
+    /// By item. Zero means no evidence either way.
+    pub totals: Vec<f64>,
+    pub explained: Option<u32>,
+    pub terms: Vec<(Cause, f64)>,
+}
+
+impl Scores {
+    #[inline]
+    pub fn add(&mut self, item: u32, cause: Cause, value: f64) {
+        self.totals[item as usize] += value;
+        if self.explained == Some(item) {
+            self.terms.push((cause, value));
+        }
+    }
+
+    /// Multiplies each item's score, and so each of its terms, by its factor.
+    pub fn multiply(&mut self, factors: &[f32]) {
+        self.totals.iter_mut().zip(factors).for_each(|(total, &by)| *total *= f64::from(by));
+        if let Some(item) = self.explained {
+            self.terms.iter_mut().for_each(|term| term.1 *= f64::from(factors[item as usize]));
+        }
+    }
+}
