@@ -1,3 +1,4 @@
+import { request } from "./address.js";
 import { toOptions } from "./arguments.js";
 import { wasmUrl } from "./assets.js";
 import { EjnrError } from "./error.js";
@@ -82,6 +83,6 @@ async function start(build: Build, wasm: Required<EngineOptions>["wasm"]): Promi
 function open(address: string | URL) {
   const files = globalThis.process?.getBuiltinModule?.("node:fs/promises");
   const text = String(address);
-  if (!files || /^(https?|data|blob):/.test(text)) return fetch(text);
+  if (!files || /^(https?|data|blob):/.test(text)) return request(text);
   return files.readFile(text.startsWith("file:") ? new URL(text) : text);
 }

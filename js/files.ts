@@ -1,4 +1,5 @@
 // Every kind of file source, as a name and a stream of bytes.
+import { refuseText, request } from "./address.js";
 import { isBytes, toBytes } from "./arguments.js";
 import { EjnrError } from "./error.js";
 import type { FileSource, Files } from "./reading-types.js";
@@ -48,13 +49,10 @@ async function inputsOf(source: FileSource, name: string): Promise<Input | Input
 
 async function locate(place: string | URL): Promise<Input | Input[]> {
   const text = String(place);
-  if (text.includes("\n")) {
-    const advice = "a string is a URL or a path; pass a file's text as new Blob([text])";
-    throw new EjnrError("invalid-argument", advice);
-  }
   const fs = nodeFiles();
+  if (typeof place === "string") refuseText(text, fs !== undefined);
   if (!fs || /^(https?|data|blob):/i.test(text)) {
-    return download(text, (signal) => fetch(text, { signal }));
+    return download(text, (signal) => request(text, signal));
   }
   const [path, url] = [process.getBuiltinModule("node:path"), process.getBuiltinModule("node:url")];
   try {

@@ -3,7 +3,6 @@ import type * as Local from "../index.js";
 import type { EngineOptions } from "../types.js";
 import { Connection } from "./connection.js";
 import { evaluateInPool, type PoolOptions } from "./pool.js";
-import { PACKAGE } from "./protocol.js";
 
 export { EjnrError } from "../error.js";
 export type * from "../evaluation-types.js";
@@ -31,18 +30,10 @@ export interface Ratings extends Handle<Local.Ratings> {}
 /** A model in a worker. */
 export interface Recommender extends Handle<Local.Recommender> {}
 
-/** A relative address is meant from the page, whereas the worker would start from its script. */
-function absolute<T>(source: T): T {
-  if (Array.isArray(source)) return source.map(absolute) as T;
-  const base = globalThis.document?.baseURI;
-  return typeof source === "string" && base ? (new URL(source, base).href as T) : source;
-}
-
 /** `another` starts one more worker like this one. */
 function callsOn(connection: () => Connection, another: () => Connection) {
   const remote = <F>(...path: string[]) =>
-    (async (first: unknown, ...rest: unknown[]) =>
-      connection().call(PACKAGE, path, [absolute(first), ...rest])) as Async<F>;
+    (async (...args: unknown[]) => connection().call(path, args)) as Async<F>;
   return {
     engineInfo: remote<typeof Local.engineInfo>("engineInfo"),
     loadRatings: remote<typeof Local.loadRatings>("loadRatings"),
@@ -58,14 +49,9 @@ function callsOn(connection: () => Connection, another: () => Connection) {
   };
 }
 
-async function configureOn(connection: Connection, options?: EngineOptions): Promise<void> {
-  const given = options?.wasm ? { ...options, wasm: absolute(options.wasm) } : options;
-  await connection.call(PACKAGE, ["configure"], [given]);
-}
-
 function connect(options?: EngineOptions): Connection {
   const connection = new Connection();
-  configureOn(connection, options).catch((error) => connection.close(error.message));
+  connection.call(["configure"], [options]).catch((error) => connection.close(error.message));
   return connection;
 }
 
@@ -97,7 +83,7 @@ function sharedConnection(): Connection {
 
 /** Chooses the shared worker's wasm build for what is loaded from now on. */
 export async function configure(options?: EngineOptions): Promise<void> {
-  await configureOn(sharedConnection(), options);
+  await sharedConnection().call(["configure"], [options]);
   configured = options;
 }
 

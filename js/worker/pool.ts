@@ -5,7 +5,7 @@ import type { EvaluateOptions, Evaluation } from "../evaluation-types.js";
 import { checkTaskOptions, throwIfAborted } from "../task.js";
 import type { Progress } from "../types.js";
 import type { Connection } from "./connection.js";
-import { PACKAGE } from "./protocol.js";
+import { Verbatim } from "./parcel.js";
 
 const MAX_WORKERS = 64;
 
@@ -15,7 +15,7 @@ export interface PoolOptions<Data> extends EvaluateOptions<Data> {
 }
 
 const step = (worker: Connection, name: string, ...args: unknown[]) =>
-  worker.call(PACKAGE, ["poolSteps", name], args);
+  worker.call(["poolSteps", name], args);
 
 /** `home` holds the ratings. The other workers last only as long as the call. */
 export async function evaluateInPool<Data>(
@@ -24,12 +24,14 @@ export async function evaluateInPool<Data>(
   ratings: Data,
   options?: PoolOptions<Data>,
 ): Promise<Evaluation> {
+  const whole = (given: unknown) =>
+    home.call(["evaluate"], [ratings, given]) as Promise<Evaluation>;
+  if (!("workers" in toOptions(options))) return whole(options);
   const { workers = 1, ...given } = toOptions(options);
   if (!Number.isInteger(workers) || workers < 1 || workers > MAX_WORKERS) {
     throw new EjnrError("invalid-option", `option "workers" must be from 1 to ${MAX_WORKERS}`);
   }
-  if (workers === 1)
-    return home.call(PACKAGE, ["evaluate"], [ratings, given]) as Promise<Evaluation>;
+  if (workers === 1) return whole(given);
 
   checkTaskOptions(given);
   const { signal, onProgress, ...plan } = given;
@@ -63,7 +65,7 @@ export async function evaluateInPool<Data>(
         return run(helper, await step(helper, "unpack", bytes), split, at + 1);
       }),
     ]);
-    return (await step(home, "merge", ratings, plan, shares)) as Evaluation;
+    return (await step(home, "merge", ratings, plan, new Verbatim(shares))) as Evaluation;
   } finally {
     ended.abort();
     for (const helper of helpers) helper.close("the evaluation has ended");

@@ -1,17 +1,16 @@
 import { installedFolder } from "../assets.js";
-import type { Endpoint } from "../vendor/comlink.js";
+import type { Port } from "./channel.js";
 
 /** A browser's worker or Node's. */
-export interface Thread {
-  endpoint: Endpoint;
-  /** Whether Node should wait for it before it exits. */
-  setBusy(busy: boolean): void;
+export interface Thread extends Port {
   terminate(): void;
 }
 
 export function spawn(onDeath: (reason: string) => void): Thread {
   const threads = globalThis.process?.getBuiltinModule?.("node:worker_threads");
-  return threads && !globalThis.Worker ? inNode(threads, onDeath) : inBrowser(onDeath);
+  // Bun and Deno have both kinds, and can exit beside an idle one only if it is Node's kind.
+  const isPage = globalThis.Worker && globalThis.document;
+  return threads && !isPage ? inNode(threads, onDeath) : inBrowser(onDeath);
 }
 
 function inBrowser(onDeath: (reason: string) => void): Thread {
@@ -21,7 +20,11 @@ function inBrowser(onDeath: (reason: string) => void): Thread {
     : // Bundlers look for exactly this expression.
       new Worker(new URL("./thread.js", import.meta.url), { type: "module" });
   worker.onerror = (event) => onDeath(event.message || "its script did not load");
-  return { endpoint: worker, setBusy() {}, terminate: () => worker.terminate() };
+  return {
+    post: (message, transfer) => worker.postMessage(message, transfer),
+    listen: (receive) => worker.addEventListener("message", ({ data }) => receive(data)),
+    terminate: () => worker.terminate(),
+  };
 }
 
 function inNode(
@@ -34,13 +37,9 @@ function inNode(
   const worker = new threads.Worker(new URL("./thread.js", here), { execArgv: [] });
   worker.on("error", (error) => onDeath(error.message));
   worker.on("exit", (status) => onDeath(`it exited with status ${status}`));
-
-  const events = new EventTarget();
-  worker.on("message", (data) => events.dispatchEvent(new MessageEvent("message", { data })));
   return {
-    endpoint: Object.assign(events, {
-      postMessage: (message: unknown) => worker.postMessage(message),
-    }),
+    post: (message, transfer) => worker.postMessage(message, transfer),
+    listen: (receive) => worker.on("message", receive),
     setBusy: (busy) => (busy ? worker.ref() : worker.unref()),
     terminate: () => void worker.terminate(),
   };

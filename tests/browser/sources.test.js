@@ -28,12 +28,14 @@ async function readInPage(entry) {
   return Promise.all(sources.map(outcome));
 }
 
-test("a page reads dropped files, addresses, responses and streams", async (t) => {
-  const folders = ["dist", "benches", "tests/fixtures"];
+test("a page reads dropped files, addresses, responses and streams, and sends no text away", async (t) => {
+  const folders = ["dist", "benches", "tests/fixtures", "tests/support"];
   const server = await serve(Object.fromEntries(folders.map((it) => [`/${it}/`, join(root, it)])));
   t.after(server.close);
   const browser = await launch("chromium");
   t.after(() => browser.close());
+  const requests = [];
+  server.onRequest((url) => requests.push(url));
   const page = await browser.newPage();
   await page.goto(`${server.url}tests/support/blank.html`);
   for (const entry of ["/dist/index.js", "/dist/worker/index.js"]) {
@@ -43,4 +45,17 @@ test("a page reads dropped files, addresses, responses and streams", async (t) =
       entry,
     );
   }
+
+  const outcomesOf = async (entry) =>
+    (await import("/tests/support/odd-arguments.js")).outcomes(await import(entry));
+  const here = await page.evaluate(outcomesOf, "/dist/index.js");
+  assert.deepEqual(await page.evaluate(outcomesOf, "/dist/worker/index.js"), here);
+  for (const text of ["lines", "carriage returns", "one line", "spaces", "text in a list"]) {
+    assert.equal(here[text].code, "invalid-argument", text);
+  }
+  assert.ok(requests.some((url) => url.includes("/benches/absent.csv")));
+  assert.deepEqual(
+    requests.filter((url) => url.includes("secret")),
+    [],
+  );
 });

@@ -2,9 +2,11 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { Readable } from "node:stream";
 import { test } from "node:test";
+import { serialize } from "node:v8";
 import threads from "node:worker_threads";
 import * as local from "ejnr";
 import * as remote from "ejnr/worker";
+import { outcomes } from "../support/odd-arguments.js";
 import { BASE, randomRows } from "../support/rows.js";
 import { listen } from "../support/server.js";
 
@@ -57,6 +59,31 @@ test("every kind of source reaches it", async (t) => {
   });
   const broken = new File([`${csv}c,x,four\n`], "mine.csv");
   await assert.rejects(remote.loadRatings(broken), { message: /mine.csv/ });
+});
+
+test("odd arguments mean the same with and without it", async () => {
+  const [here, there] = [await outcomes(local), await outcomes(remote)];
+  assert.deepEqual(there, here);
+  assert.deepEqual(here["a getter"], [{ item: "x", rating: 2 }]);
+  assert.equal(here["carriage returns"].code, "invalid-argument");
+});
+
+test("long lists and large buffers cross in pieces, both ways and in order", async (t) => {
+  const posts = t.mock.method(threads.Worker.prototype, "postMessage");
+  const lines = MANY.map(({ user, item, rating }) => `${user},${item},${rating},${"-".repeat(99)}`);
+  const bytes = Buffer.from(["user,item,rating,note", ...lines].join("\n"));
+  const expected = await (await local.loadRatings(MANY)).users();
+  for (const source of [MANY, bytes]) {
+    posts.mock.resetCalls();
+    assert.deepEqual(await (await remote.loadRatings(source)).users(), expected);
+    const sizes = posts.mock.calls.map((call) => serialize(call.arguments[0]).length);
+    assert.ok(Math.max(...sizes) < serialize(source).length / 2);
+  }
+
+  const model = await fit(remote, BASE, KNN);
+  const exclude = Array.from({ length: 20_000 }, (_, n) => `none ${n}`);
+  const [before] = await Promise.all([model.recommend("a", { exclude }), model.rate("a", "p", 1)]);
+  assert.equal(before[0].item, "p");
 });
 
 test("errors keep their class, code and message, and the model works after them", async () => {

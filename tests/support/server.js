@@ -9,6 +9,7 @@ export async function listen(handler) {
   await once(server, "listening");
   return {
     url: `http://127.0.0.1:${server.address().port}/`,
+    onRequest: (note) => server.prependListener("request", ({ url }) => note(url)),
     close: () => server.close().closeAllConnections(),
   };
 }
