@@ -2,10 +2,12 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
+import { crc32 } from "node:zlib";
 import { generateRatings, Recommender } from "ejnr";
 import { refuses } from "../support/files.js";
 import { fit, profile } from "../support/models.js";
 import { BASE } from "../support/rows.js";
+import { answersOf, STORED_MODELS } from "../support/stored.js";
 
 const FOLDER = new URL("../fixtures/stored/", import.meta.url);
 
@@ -23,6 +25,40 @@ test("the files of every version so far still load", async () => {
       name,
     );
     if (bytes[0] === version) assert.deepEqual(Buffer.from(model.save()), bytes, name);
+  }
+});
+
+const stored = (name) => readFileSync(new URL(`${name}.ejnr`, FOLDER));
+const released = readFileSync(new URL("../v1-answers.jsonl", FOLDER), "utf8").trim().split("\n");
+
+for (const { name, settings, answers } of released.map((line) => JSON.parse(line))) {
+  test(`version 1 gives the answers that its release gave, also once saved again: ${name}`, async () => {
+    const model = await Recommender.load(stored(`v1-${name}`));
+    for (const each of [model, await Recommender.load(model.save())]) {
+      assert.deepEqual(answersOf(each), answers);
+      const given = Object.keys(STORED_MODELS[name] ?? {});
+      for (const key of [...given, "method", "similarity", "likeAbove", "geneticWeights"]) {
+        assert.deepEqual(each.settings[key], settings[key], key);
+      }
+    }
+  });
+}
+
+test("version 1's catalog survives the migration", async () => {
+  const saved = Buffer.from((await Recommender.load(stored("v1-plays"))).save());
+  for (const text of ["Zoë's Première", "Drama", "Comedy", "unrated", "Unseen"]) {
+    assert.ok(saved.includes(text), text);
+  }
+});
+
+test("a section that a later release adds is passed over", async () => {
+  for (const name of ["v2-pmf", "v2-published"]) {
+    const section = Buffer.from("\x05later\x03abc");
+    const bytes = Buffer.concat([stored(name).subarray(0, -4), section, Buffer.alloc(4)]);
+    bytes.writeUInt32LE(bytes.length - 14, 6);
+    bytes.writeUInt32LE(crc32(bytes.subarray(0, -4)), bytes.length - 4);
+    const [later, plain] = [await Recommender.load(bytes), await Recommender.load(stored(name))];
+    assert.deepEqual(answersOf(later), answersOf(plain));
   }
 });
 

@@ -1,15 +1,26 @@
-// Run this when the stored format gets a new version. It leaves the older versions' files alone.
+// Run this when what is stored changes. It leaves the older versions' files alone.
+// With `--answers`, for a release, it also records what each file answers, which must then stay.
 import { writeFileSync } from "node:fs";
+import { loadRatings, Recommender } from "ejnr";
 import { fit } from "./models.js";
-import { STORED_MODELS, STORED_ROWS } from "./stored.js";
+import { answersOf, STORED_FILES, STORED_MODELS, STORED_ROWS } from "./stored.js";
 
-function write(name, bytes) {
-  writeFileSync(new URL(`../fixtures/stored/v${bytes[0]}-${name}.ejnr`, import.meta.url), bytes);
-}
-
+const files = {};
 for (const [name, options] of Object.entries(STORED_MODELS)) {
   const model = await fit(STORED_ROWS, options);
   model.rate("a", "new", 2);
-  write(name, model.save());
+  files[name] = model.save();
 }
-write("published", (await fit(STORED_ROWS)).publish({ minSupport: 1 }));
+const plays = Object.entries(STORED_FILES).map(([name, text]) => new File([text], name));
+files.plays = (await Recommender.fit(await loadRatings(plays), { method: "user-knn" })).save();
+files.published = (await fit(STORED_ROWS)).publish({ minSupport: 1 });
+
+const [version] = files.blend;
+const write = (path, data) => writeFileSync(new URL(`../fixtures/${path}`, import.meta.url), data);
+const lines = [];
+for (const [name, bytes] of Object.entries(files)) {
+  write(`stored/v${version}-${name}.ejnr`, bytes);
+  const model = await Recommender.load(bytes);
+  lines.push(JSON.stringify({ name, settings: model.settings, answers: answersOf(model) }));
+}
+if (process.argv.includes("--answers")) write(`v${version}-answers.jsonl`, `${lines.join("\n")}\n`);
