@@ -1,7 +1,7 @@
 import { EjnrError } from "./error.js";
 import type { Id, ProfileEntry, Who } from "./types.js";
 
-function describe(value: unknown): string {
+export function describe(value: unknown): string {
   if (typeof value === "string") return JSON.stringify(value);
   return Object(value) === value ? `a value of type ${typeof value}` : String(value);
 }

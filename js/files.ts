@@ -3,6 +3,7 @@ import { refuseText, request } from "./address.js";
 import { isBytes, toBytes } from "./arguments.js";
 import { EjnrError } from "./error.js";
 import type { FileSource, Files } from "./reading-types.js";
+import { isRecord } from "./rows.js";
 
 /** A file that is opened only if the reader wants it. */
 export interface Input {
@@ -116,10 +117,14 @@ async function* read(stream: ReadableStream<unknown>, signal: AbortSignal | unde
   }
 }
 
-/** An input's bytes, in pieces of at most `most`. */
-export async function* bytesOf(input: Input, most: number, signal: AbortSignal | undefined) {
+/** An input's bytes, in pieces of at most `most`; or its rows, if it is a stream of those. */
+export async function* piecesOf(input: Input, most: number, signal: AbortSignal | undefined) {
   try {
     for await (const piece of input.pieces(signal)) {
+      if (isRecord(piece)) {
+        yield { row: piece };
+        continue;
+      }
       const bytes =
         typeof piece === "string" ? new TextEncoder().encode(piece) : toBytes(piece, "each chunk");
       for (let at = 0; at < bytes.length; at += most) yield bytes.subarray(at, at + most);

@@ -1,6 +1,6 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 export { configure, engineInfo } from "./engine.js";
-export { EjnrError } from "./error.js";
+export { EjnrError, type ErrorFacts } from "./error.js";
 export { evaluate, splitRatings } from "./evaluate.js";
 export type * from "./evaluation-types.js";
 export { generateRatings, importProfile, loadRatings } from "./load.js";

@@ -1,11 +1,12 @@
-import { packRatingOf, toId, toOptions } from "./arguments.js";
+import { isBytes, toOptions } from "./arguments.js";
 import { engine } from "./engine.js";
-import { EjnrError, guard } from "./error.js";
-import { bytesOf, type Input, toInputs } from "./files.js";
+import { guard } from "./error.js";
+import { type Input, piecesOf, toInputs } from "./files.js";
 import { Ratings } from "./ratings.js";
 import type * as T from "./reading-types.js";
+import { isRecord, noteFields, packItems, packRows } from "./rows.js";
 import { checkTaskOptions, nextTurn, runTask, throwIfAborted } from "./task.js";
-import type { RatingRow, TaskOptions } from "./types.js";
+import type { TaskOptions } from "./types.js";
 import type { RatingsHandle, ReaderHandle, Task } from "./wasm/simd/ejnr.js";
 
 const SLICE_MS = 10;
@@ -21,9 +22,13 @@ export async function loadRatings(
   source: T.RatingsSource,
   options?: T.LoadOptions,
 ): Promise<Ratings> {
-  const [given, loaded] = [toOptions(options), await engine()];
+  const [{ catalog, ...given }, loaded] = [toOptions(options), await engine()];
   const reading = new Reading(given, () => loaded.bindings.ReaderHandle.ofRatings(given));
-  const feed = () => (isRows(source) ? reading.rows(source) : reading.files(source));
+  const feed = async () => {
+    const listed = toArray(source);
+    await (isRecords(listed) ? reading.rows(listed) : reading.files(listed as T.Files));
+    if (catalog !== undefined && catalog !== null) await reading.catalog(toArray(catalog));
+  };
   return reading.run(feed, (raw: RatingsHandle) => new Ratings(loaded, raw));
 }
 
@@ -50,20 +55,33 @@ export async function generateRatings(options?: T.GenerateOptions): Promise<Rati
   return runTask(start, given, (raw: RatingsHandle) => new Ratings(loaded, raw));
 }
 
-function isRows(source: T.RatingsSource): source is readonly RatingRow[] {
-  if (!Array.isArray(source)) return false;
-  const [first] = source;
-  return first?.constructor === Object ? !("bytes" in first) : first?.user !== undefined;
+/** Makes an array of any other list, such as a `Set` or what a generator yields. */
+function toArray(source: unknown): unknown {
+  const isList = typeof source === "object" && source && Symbol.iterator in source;
+  return isList && !Array.isArray(source) && !isBytes(source)
+    ? Array.from(source as Iterable<unknown>)
+    : source;
+}
+
+function isRecords(source: unknown): source is readonly unknown[] {
+  return Array.isArray(source) && isRecord(source[0]);
 }
 
 /** Feeds the engine's reader, with progress and pauses. */
 class Reading {
-  readonly #options: TaskOptions;
+  readonly #options: T.LoadOptions;
   /** Absent while a task holds it. */
   #raw: ReaderHandle | undefined;
   #pausedAt = performance.now();
+  /** The fields that rows have had so far, and which of them holds what. */
+  readonly #names = new Set<string>();
+  #fields: T.ColumnsRead | undefined;
+  /** Takes the next piece of records, of which the first has this number. */
+  #push = (records: unknown[], first: number) => this.#pushRows(records, first);
+  /** Progress stays here once the ratings are in. */
+  #floor = 0;
 
-  constructor(options: TaskOptions, start: () => ReaderHandle) {
+  constructor(options: T.LoadOptions, start: () => ReaderHandle) {
     checkTaskOptions(options);
     this.#options = options;
     this.#raw = guard(start);
@@ -83,15 +101,27 @@ class Reading {
     }
   }
 
-  async rows(rows: readonly RatingRow[]): Promise<void> {
+  async rows(rows: readonly unknown[]): Promise<void> {
     for (let first = 0; first < rows.length; first += PIECE_ROWS) {
-      const piece = Array.from(rows.slice(first, first + PIECE_ROWS));
-      const users = column(piece, first, (row) => toId(row?.user, "the user"));
-      const items = column(piece, first, (row) => toId(row.item, "the item"));
-      const ratings = new Float32Array(column(piece, first, packRatingOf));
-      this.#use((raw) => raw.push(first, users, items, ratings));
+      this.#push(Array.from(rows.slice(first, first + PIECE_ROWS)), first);
       await this.#breathe((READING * first) / rows.length);
     }
+  }
+
+  /** Reads items, or files, as the catalog. */
+  async catalog(source: unknown): Promise<void> {
+    this.#floor = READING;
+    this.#use((raw) => raw.beginCatalog());
+    this.#push = (items, first) => this.#use((raw) => raw.describe(packItems(items, first), first));
+    await (isRecords(source) ? this.rows(source) : this.files(source as T.Files));
+  }
+
+  #pushRows(rows: unknown[], first: number): void {
+    if (noteFields(rows, this.#names, this.#options.columns ?? {}) || !this.#fields) {
+      this.#fields = this.#use((raw) => raw.fields([...this.#names])) as T.ColumnsRead;
+    }
+    const columns = packRows(rows, first, this.#fields);
+    this.#use((raw) => raw.push(first, ...columns));
   }
 
   async files(files: T.Files): Promise<void> {
@@ -110,13 +140,22 @@ class Reading {
 
   async #file(input: Input, overall: (done: number) => number): Promise<void> {
     let [arrived, share] = [0, 1];
-    for await (const bytes of bytesOf(input, PIECE_BYTES, this.#options.signal)) {
+    let [rows, first]: [unknown[], number] = [[], 0];
+    for await (const piece of piecesOf(input, PIECE_BYTES, this.#options.signal)) {
+      if ("row" in piece) {
+        if (rows.push(piece.row) < PIECE_ROWS) continue;
+        this.#push(rows, first);
+        [rows, first] = [[], first + PIECE_ROWS];
+        await this.#breathe(undefined);
+        continue;
+      }
       if (arrived === 0) this.#use((raw) => raw.begin(input.name, input.size));
-      if (this.#use((raw) => raw.write(bytes))) share = ARRIVAL;
-      arrived += bytes.length;
+      if (this.#use((raw) => raw.write(piece))) share = ARRIVAL;
+      arrived += piece.length;
       await this.#breathe(input.size && overall(share * Math.min(1, arrived / input.size)));
     }
     throwIfAborted(this.#options.signal);
+    if (rows.length > 0) this.#push(rows, first);
     if (arrived === 0) return;
     await this.#task(
       (raw) => raw.end(),
@@ -144,29 +183,21 @@ class Reading {
     const options: TaskOptions = {
       signal,
       onProgress: ({ stage, fraction = 0 }) =>
-        onProgress?.({ stage: stage || "reading", fraction: overall(fraction) }),
+        onProgress?.({
+          stage: stage || "reading",
+          fraction: Math.max(this.#floor, overall(fraction)),
+        }),
     };
     return runTask(() => start(raw), options, finish);
   }
 
   async #breathe(fraction: number | undefined): Promise<void> {
     if (performance.now() - this.#pausedAt >= SLICE_MS) {
-      this.#options.onProgress?.({ stage: "reading", fraction });
+      const reached = this.#floor || fraction;
+      this.#options.onProgress?.({ stage: "reading", fraction: reached });
       await nextTurn();
       this.#pausedAt = performance.now();
     }
     throwIfAborted(this.#options.signal);
   }
-}
-
-/** One field of each row. An error names its row. */
-function column<Value>(rows: RatingRow[], first: number, read: (row: RatingRow) => Value): Value[] {
-  return rows.map((row, place) => {
-    try {
-      return read(row);
-    } catch (error) {
-      if (!(error instanceof EjnrError)) throw error;
-      throw new EjnrError(error.code, `rows[${first + place}]: ${error.message}`);
-    }
-  });
 }

@@ -2,8 +2,8 @@ import { toId, toIds, toList } from "./arguments.js";
 import type { Engine } from "./engine.js";
 import { EjnrError } from "./error.js";
 import { Handle } from "./handle.js";
-import type { Film } from "./reading-types.js";
-import type { Activity, Id, Item, RatingArrays, Summary } from "./types.js";
+import type { Film, Item, PastEvent, Summary } from "./reading-types.js";
+import type { Activity, Id, RatingArrays } from "./types.js";
 import type { RatingsHandle } from "./wasm/simd/ejnr.js";
 
 /** An immutable dataset, which any number of models can share. `loadRatings` makes one. */
@@ -78,6 +78,12 @@ export class Ratings {
   /** A user's ratings, as a profile. */
   ratingsOf(user: Id): { item: string; rating: number }[] {
     return this.#handle.use((raw) => raw.ratingsOf(toId(user, "a user")));
+  }
+
+  /** A user's events, oldest first. An item may recur. */
+  historyOf(user: Id): PastEvent[] {
+    const events = this.#handle.use((raw): PastEvent[] => raw.historyOf(toId(user, "a user")));
+    return events.map((it) => (it.time === undefined ? it : { ...it, time: new Date(it.time) }));
   }
 
   /** How often each rating was given, lowest first. */

@@ -1,4 +1,7 @@
-import type { RatingRow, TaskOptions } from "./types.js";
+import type { Id, TaskOptions, Time } from "./types.js";
+import type { ReadOptions } from "./wasm/simd/ejnr.js";
+
+export type { ColumnsRead, Item, Kind, Summary } from "./wasm/simd/ejnr.js";
 
 /**
  * A file, plain, gzipped or zipped. A string is a URL, or in Node also the path of a file or folder.
@@ -17,25 +20,50 @@ export type FileSource =
 
 export type Files = FileSource | readonly FileSource[] | FileList;
 
-export type RatingsSource = readonly RatingRow[] | Files;
+/** An event: who had what. */
+export interface RatingRow {
+  /** With none, a guest: one person for each order. */
+  user?: Id | null;
+  item: Id;
+  /** With none, a like. `null` is a missing rating: see `missing`. */
+  rating?: number | null;
+  /** A quantity or a number of plays. Counts add up, and a negative one is a return. */
+  count?: number | null;
+  time?: Time | null;
+  /** Groups a basket or a session. */
+  order?: Id | null;
+  /** What this row calls the item. Unlike a catalog's titles, it counts as personal data. */
+  title?: string | null;
+}
+
+/** Rows with other names need the `columns` option, unless the names are usual ones. */
+export type RatingsSource =
+  Iterable<RatingRow> | AsyncIterable<RatingRow> | readonly Record<string, unknown>[] | Files;
+
+export interface CatalogItem {
+  id: Id;
+  title?: string | null;
+  year?: number | null;
+  genres?: readonly Id[] | null;
+  tags?: readonly Id[] | null;
+}
 
 /** A column's name in the header, whatever its case and punctuation, or its place from 0. */
 export type Column = string | number;
 
-export interface LoadOptions extends TaskOptions {
-  /** Default: the smallest usual scale that holds the data. */
-  scale?: readonly [low: number, high: number];
-  /** Columns that their names do not give away. `false` leaves one unread. */
-  columns?: { user?: Column; item?: Column; rating?: Column | false; title?: Column | false };
-  /** One character, or "::". Default: the one that the file shows. */
-  delimiter?: string;
-  /** Whether the first row names the columns. Default: what the file shows. */
-  header?: boolean;
-  /**
-   * What to do with a file's row whose user or item is empty, or whose rating is empty or NA.
-   * "like" is for ratings only. Default: "error".
-   */
-  missing?: "error" | "skip" | "like";
+export interface LoadOptions extends ReadOptions, TaskOptions {
+  /** Descriptions of the items, which may include some that nobody has had. */
+  catalog?: Iterable<CatalogItem> | AsyncIterable<CatalogItem> | Files;
+}
+
+/** One of a user's events. A list of them is a profile. */
+export interface PastEvent {
+  item: string;
+  /** The rating given then, or the count less what was later returned of it. */
+  rating: number;
+  time?: Date;
+  /** Which of the user's orders it belongs to, from 0. */
+  order?: number;
 }
 
 export interface GenerateOptions extends TaskOptions {

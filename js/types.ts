@@ -3,6 +3,7 @@ import type * as Engine from "./wasm/simd/ejnr.js";
 import type { Id } from "./wasm/simd/ejnr.js";
 
 export type {
+  Activity,
   Aggregation,
   CountOptions,
   ExplainOptions,
@@ -28,9 +29,8 @@ export interface ProfileEntry {
 /** A known user's id, or a profile, which is never stored. */
 export type Who = Id | readonly ProfileEntry[];
 
-export interface RatingRow extends ProfileEntry {
-  user: Id;
-}
+/** A `Date`, ISO text (in UTC if it names no zone), or a number since 1970: seconds below 1e11. */
+export type Time = Date | string | number;
 
 export interface Progress {
   /** What is being done, such as "reading" or "neighbors". */
@@ -43,32 +43,6 @@ export interface Progress {
 export interface TaskOptions {
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;
-}
-
-export interface Summary {
-  ratings: number;
-  users: number;
-  items: number;
-  scale: [low: number, high: number];
-  /** Rows replaced by a later one for the same user and item. */
-  duplicates: number;
-}
-
-export interface Item {
-  id: string;
-  /** Without the year. */
-  title: string;
-  year?: number;
-  genres: string[];
-}
-
-/** A user's or an item's ratings, summed up. */
-export interface Activity {
-  id: string;
-  ratings: number;
-  /** How many of them are likes. */
-  likes: number;
-  mean: number;
 }
 
 /** User `u`'s ratings lie from `offsets[u]` to `offsets[u + 1]`; `indices` index `items`. */

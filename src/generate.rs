@@ -54,6 +54,9 @@ impl Default for Shape {
     }
 }
 
+/// More than a generated item's description takes.
+const DESCRIPTION_BYTES: usize = 256;
+
 impl Shape {
     /// Generates the ratings, with a catalog whose titles say that they are generated.
     pub fn generate(self) -> Result<Ratings> {
@@ -64,6 +67,7 @@ impl Shape {
     pub async fn generate_paced(self, pace: &Pace) -> Result<Ratings> {
         let (total, scale) = (self.total()?, Scale::new(self.scale[0], self.scale[1])?);
         let mut rng = Rng::with_seed(self.seed.into());
+        memory::work_on(self.users + self.items)?;
         let world = World::new(self.items, &mut rng);
         let mut by_user = Csr {
             offsets: self.offsets(total, &mut rng)?,
@@ -95,6 +99,7 @@ impl Shape {
         }
         let by_item = by_user.transpose_paced(self.items, &pace.part(0.8, 1.0)).await?;
         let (users, items) = (numbered(self.users)?, numbered(self.items)?);
+        memory::room_for(self.items * DESCRIPTION_BYTES)?;
         let catalog = Arc::new(world.catalog(&mut rng));
         Ok(Ratings::from_sides((users, by_user), (items, by_item), scale, catalog))
     }
@@ -207,6 +212,7 @@ impl World {
             title: format!("Generated {} {number}", GENRES[film.genre]),
             year: Some(2020 - rng.u16(..70).min(rng.u16(..70))),
             genres: vec![GENRES[film.genre].into()],
+            ..Item::default()
         };
         Catalog::new((1..).zip(&self.films).map(describe).collect())
     }

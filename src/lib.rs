@@ -55,7 +55,7 @@ pub mod task;
 #[allow(missing_docs, reason = "the facade in js/ documents these calls")]
 mod wasm;
 
-pub use error::{Code, Error, Result};
+pub use error::{Code, Error, Facts, Result};
 pub use model::{Model, Published};
 pub use rank::{
     Explanation, Part, PartKind, Prediction, RankBy, Recommend, Recommendation, Request, Similar,

@@ -1,34 +1,73 @@
-//! Collects ratings in any order, and packs them by user and by item.
+//! Collects events in any order, and packs them by user and by item.
 
-use std::hash::BuildHasher;
-use std::sync::Arc;
-
-use hashbrown::{DefaultHashBuilder, HashTable};
-
-use super::ids::invert;
-use super::scale::Seen;
-use super::{Catalog, Csr, IdList, Ids, MAX_RATINGS, Ratings, Scale, check_id, compare_ids};
+use super::guests::{GUEST, Owners};
+use super::infer::{Seen, Stray};
+use super::interner::Interner;
+use super::pending::Pending;
+use super::row_titles::Mentions;
+use super::scale::check_size;
+use super::subset::Kept;
+use super::{Catalog, Description, Event, Item, Kind, MAX_TIME, Ratings, Reading, Scale, Time};
+use crate::Result;
 use crate::error::ensure;
 use crate::task::{self, Pace};
-use crate::{Result, memory};
 
-/// Entries are kept in chunks: regrowing one vector would strand its old copies in wasm memory.
-/// They get larger as they go, since each growth of that memory may set off the host's collector.
-const SMALLEST_CHUNK: usize = 1 << 16;
-const LARGEST_CHUNK: usize = 1 << 20;
 /// Stands for a like with no rating until the scale is known.
 const UNRATED: f32 = f32::NAN;
 
-/// Makes [`Ratings`], one rating at a time.
+/// An event as it is given.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Entry<'a> {
+    /// With none, a guest: one person for each order, or for each entry that has no order.
+    pub user: Option<&'a str>,
+    /// The item's id.
+    pub item: &'a str,
+    /// What the user made of it.
+    pub value: Value,
+    /// When.
+    pub time: Option<Time>,
+    /// The id of the order or session.
+    pub order: Option<&'a str>,
+    /// What the row itself says of the item, from [`Builder::description`].
+    pub description: Option<Description>,
+}
+
+/// What an event says beyond who had what.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Value {
+    /// Nothing. Among ratings it is a like, and among counts it is 1.
+    #[default]
+    None,
+    /// Of two ratings of one item, the later stands.
+    Rating(f32),
+    /// A quantity or a number of plays. Counts add up, and a negative one is a return.
+    Count(f32),
+}
+
+/// Makes [`Ratings`], one event at a time.
+///
+/// ```
+/// use ejnr::data::{Builder, Catalog, Entry, Value};
+///
+/// let mut builder = Builder::default();
+/// for count in [10.0, -1.0] {
+///     let value = Value::Count(count);
+///     builder.add(Entry { user: Some("ben"), item: "tea", value, ..Entry::default() })?;
+/// }
+/// assert_eq!(builder.finish(Catalog::default())?.ratings_of("ben")?[0].rating, 9.0);
+/// # Ok::<(), ejnr::Error>(())
+/// ```
 #[derive(Debug, Default)]
 pub struct Builder {
     users: Interner,
     items: Interner,
-    full: Vec<Vec<(u32, u32, f32)>>,
-    filling: Vec<(u32, u32, f32)>,
+    orders: Interner,
+    pending: Pending,
+    mentions: Mentions,
     seen: Seen,
     scale: Option<Scale>,
-    counts: bool,
+    has_counts: bool,
+    pub(crate) reading: Reading,
 }
 
 impl Builder {
@@ -37,158 +76,152 @@ impl Builder {
         Self { scale, ..Self::default() }
     }
 
-    /// Says that the values count plays or purchases, however small they are.
-    pub fn expect_counts(&mut self) {
-        self.counts = true;
-    }
-
-    /// Adds a rating, or a like if there is none. The last of a repeated pair wins.
+    /// Adds a rating, or a like if there is none.
     #[inline]
     pub fn push(&mut self, user: &str, item: &str, rating: Option<f32>) -> Result<()> {
-        if let Some(rating) = rating {
-            self.seen.add(rating)?;
-            self.scale.map(|scale| scale.check(rating)).transpose()?;
-        }
-        if self.filling.len() == self.filling.capacity() {
-            self.start_chunk()?;
-        }
-        let entry = (self.items.intern(item)?, self.users.intern(user)?, rating.unwrap_or(UNRATED));
-        self.filling.push(entry);
-        Ok(())
+        let value = rating.map_or(Value::None, Value::Rating);
+        self.add(Entry { user: Some(user), item, value, ..Entry::default() })
     }
 
-    /// The highest rating so far; minus infinity before the first.
+    /// Adds an event. After an error, the builder must be dropped.
+    #[inline]
+    pub fn add(&mut self, entry: Entry) -> Result<()> {
+        self.reading.rows += 1;
+        let is_sound = entry.time.is_none_or(|time| (-MAX_TIME..=MAX_TIME).contains(&time));
+        ensure!(is_sound, InvalidArgument, "a time lies thousands of years from now");
+        let value = self.note(entry.value)?;
+        let next = self.items.len() as u32;
+        let item = self.items.intern(entry.item)?;
+        let user = entry.user.map_or(Ok(GUEST), |user| self.users.intern(user))?;
+        self.mentions.note(self.pending.len() as u32, item, item == next, entry.description)?;
+        let order = entry.order.map(|order| self.orders.intern(order)).transpose()?;
+        self.pending.push(user, Event { item, value, time: entry.time, order })
+    }
+
+    /// A row's own description of its item. `key` must tell it from any other, of any item;
+    /// `describe` is called only if the key is new.
+    pub fn description(
+        &mut self,
+        key: &[u8],
+        describe: impl FnOnce() -> Result<Item>,
+    ) -> Result<Description> {
+        self.mentions.intern(key, describe)
+    }
+
+    /// The highest rating or count so far; minus infinity before the first.
     pub(crate) fn highest(&self) -> f32 {
         self.seen.most
     }
 
-    /// How many different items have been rated.
+    /// Whether any event so far is of this item.
+    pub(crate) fn has_item(&self, id: &str) -> bool {
+        self.items.contains(id)
+    }
+
+    /// There must be one.
+    pub(crate) fn first_item(&self) -> &str {
+        self.items.name(0)
+    }
+
+    /// How many events there are.
+    pub(crate) fn len(&self) -> usize {
+        self.pending.len()
+    }
+
+    /// Changes the times of events, given by their numbers in ascending order.
+    pub(crate) fn retime(&mut self, times: &[(u32, Time)]) {
+        self.pending.retime(times);
+    }
+
     pub(crate) fn item_count(&self) -> usize {
-        self.items.list.len()
+        self.items.len()
     }
 
-    #[cold]
-    fn start_chunk(&mut self) -> Result<()> {
-        let held: usize = self.full.iter().map(Vec::len).sum::<usize>() + self.filling.len();
-        ensure!(held < MAX_RATINGS, LimitExceeded, "there are more than {MAX_RATINGS} ratings");
-        let size = (held / 4).clamp(SMALLEST_CHUNK, LARGEST_CHUNK);
-        let next = memory::with_capacity(size.min(MAX_RATINGS - held))?;
-        self.full.push(std::mem::replace(&mut self.filling, next));
-        Ok(())
+    pub(crate) fn is_empty(&self) -> bool {
+        self.pending.len() == 0
     }
 
-    /// Packs the ratings, with the descriptions of their items if there are any.
+    /// A value that would mislead the inference of the scale.
+    pub(crate) fn stray(&self) -> Option<Stray> {
+        self.seen.stray().filter(|_| self.scale.is_none() && !self.has_counts)
+    }
+
+    #[inline]
+    fn note(&mut self, value: Value) -> Result<f32> {
+        let (Value::Rating(number) | Value::Count(number)) = value else { return Ok(UNRATED) };
+        check_size(number)?;
+        if let Some(scale) = self.scale {
+            return scale.check(number).inspect(|&rating| self.seen.add(rating));
+        }
+        let is_count = matches!(value, Value::Count(_));
+        ensure!(
+            is_count == self.has_counts || self.seen.is_empty(),
+            InvalidArgument,
+            "ratings and counts do not mix; leave one of them out"
+        );
+        self.has_counts = is_count;
+        self.reading.returns += usize::from(is_count && number < 0.0);
+        self.seen.add(number);
+        Ok(number)
+    }
+
+    /// Packs the events, with the catalog that was given for them, which may be empty.
     pub fn finish(self, catalog: Catalog) -> Result<Ratings> {
         task::run(async |pace| self.pack(catalog, pace).await)
     }
 
     /// As [`finish`](Self::finish), with pauses.
     pub async fn pack(mut self, catalog: Catalog, pace: &Pace) -> Result<Ratings> {
-        ensure!(self.users.list.len() > 0, NoRatings, "there are no ratings");
+        ensure!(!self.is_empty(), NoRatings, "there are no ratings");
+        self.stray().map_or(Ok(()), |stray| Err(stray.refusal()))?;
         let scale = match self.scale {
             Some(scale) => scale,
-            None if self.counts && self.seen.least >= 0.0 => Scale::of_counts(self.seen.most),
-            None => Scale::infer(&self.seen)?,
+            None if self.has_counts => Scale::of_counts(1.0),
+            None => self.seen.scale(),
         };
+        self.name_guests()?;
+        drop(self.orders);
         let (users, user_indices) = self.users.finish()?;
         let (items, item_indices) = self.items.finish()?;
+        let (given, like) = (self.pending.len(), scale.like());
+        for (user, item, value) in self.pending.entries() {
+            (*user, *item) = (user_indices[*user as usize], item_indices[*item as usize]);
+            *value = if value.is_nan() { like } else { *value };
+        }
+        let said = self.mentions.by_pair(self.pending.pairs(), &item_indices)?;
 
-        self.full.push(self.filling);
-        let like = scale.like();
-        let runs = Vec::from_iter(self.full.iter().flat_map(|chunk| chunk.chunks(SMALLEST_CHUNK)));
-        let entries = |run: usize| {
-            runs[run].iter().map(|&(item, user, value)| {
-                let value = if value.is_nan() { like } else { value };
-                (item_indices[item as usize], user_indices[user as usize], value)
-            })
-        };
-        // Two stable passes sort each user's row by item, and leave repeats in their given order.
-        let by_item =
-            Csr::gather_paced(items.len(), runs.len(), entries, &pace.part(0.0, 0.4)).await?;
-        drop(runs);
+        let mut log = self.pending.gather(users.len(), &pace.part(0.0, 0.3)).await?;
         // Anything left among the chunks would break up the space that the next rows need.
-        drop((self.full, user_indices, item_indices));
-        let mut by_user = by_item.transpose_paced(users.len(), &pace.part(0.4, 0.7)).await?;
-        drop(by_item);
-        let duplicates = by_user.drop_repeats();
-        let by_item = by_user.transpose_paced(items.len(), &pace.part(0.7, 1.0)).await?;
-        let mut ratings =
-            Ratings::from_sides((users, by_user), (items, by_item), scale, Arc::new(catalog));
-        ratings.duplicates = duplicates;
-        Ok(ratings)
-    }
-}
-
-/// Numbers ids in the order they are first seen.
-#[derive(Debug, Default)]
-struct Interner {
-    list: IdList,
-    /// Most ids are small whole numbers, which need no hashing. Each holds its index plus one.
-    by_value: Vec<u32>,
-    table: HashTable<u32>,
-    hasher: DefaultHashBuilder,
-}
-
-impl Interner {
-    #[inline]
-    fn intern(&mut self, id: &str) -> Result<u32> {
-        match small_number(id).map(|value| (value, self.by_value.get(value))) {
-            Some((_, Some(&known @ 1..))) => Ok(known - 1),
-            Some((value, _)) => self.add_number(id, value),
-            None => self.intern_text(id),
+        drop((self.pending, user_indices, item_indices));
+        log.settle(scale.kind, &pace.part(0.3, 0.5)).await?;
+        let events = log.rows.indices.len();
+        ensure!(events > 0, NoRatings, "there are no ratings: all that was bought was returned");
+        let (users, items) = if events < given {
+            Kept::prune(&users, &items, &mut log)?
+        } else {
+            (Kept::all(users), Kept::all(items))
+        };
+        let pace = pace.part(0.5, 1.0);
+        let mut ratings = Ratings::from_log(users.ids, items.ids, log, scale, &pace).await?;
+        if scale.kind == Kind::Counts {
+            ratings.scale = Scale::of_counts(ratings.highest());
         }
+        ratings.reading = Reading { duplicates: events - ratings.count(), ..self.reading };
+        ratings.described(catalog.into(), said.any(), |user, item| {
+            said.by(users.old.of(user), items.old.of(item))
+        })
     }
 
-    #[cold]
-    fn add_number(&mut self, id: &str, value: usize) -> Result<u32> {
-        if let Some(missing) = (value + 1).checked_sub(self.by_value.len()) {
-            memory::reserve(&mut self.by_value, missing)?;
-            self.by_value.resize(value + 1, 0);
+    fn name_guests(&mut self) -> Result<()> {
+        if self.pending.users_and_orders().all(|(&mut user, _)| user != GUEST) {
+            return Ok(());
         }
-        self.list.push(id)?;
-        self.by_value[value] = self.list.len() as u32;
-        Ok(self.by_value[value] - 1)
-    }
-
-    fn intern_text(&mut self, id: &str) -> Result<u32> {
-        let Self { list, table, hasher, .. } = self;
-        let hash = hasher.hash_one(id);
-        if let Some(&known) = table.find(hash, |&index| list.get(index as usize) == id) {
-            return Ok(known);
+        let rows = self.pending.users_and_orders().map(|(user, order)| (*user, order));
+        let (mut owners, named) = (Owners::new(self.orders.len(), rows)?, self.users.len());
+        for (user, order) in self.pending.users_and_orders().filter(|(user, _)| **user == GUEST) {
+            *user = owners.of(order, &self.orders, &mut self.users)?;
+            self.reading.guests += usize::from(*user as usize >= named);
         }
-        check_id(id)?;
-        let index = list.len() as u32;
-        list.push(id)?;
-        let rehash = |&index: &u32| hasher.hash_one(list.get(index as usize));
-        if table.len() == table.capacity() {
-            memory::reserved(table.try_reserve(1, rehash))?;
-        }
-        table.insert_unique(hash, index, rehash);
-        Ok(index)
+        Ok(())
     }
-
-    /// The ids in id order, and the index there of each number handed out.
-    fn finish(self) -> Result<(Ids, Vec<u32>)> {
-        let name = |index: u32| self.list.get(index as usize);
-        let mut order = memory::with_capacity(self.list.len())?;
-        order.extend(self.by_value.iter().filter_map(|known| known.checked_sub(1)));
-        order.extend(&self.table);
-        order.sort_unstable_by(|&a, &b| compare_ids(name(a), name(b)));
-        let mut sorted = IdList::default();
-        order.iter().try_for_each(|&index| sorted.push(name(index)))?;
-        drop((self.list, self.table, self.by_value));
-        Ok((Ids::from_sorted(sorted), invert(&order)))
-    }
-}
-
-/// The value of a whole number of up to six digits. "007" is text, since it is not "7".
-#[inline]
-fn small_number(id: &str) -> Option<usize> {
-    let digits = id.as_bytes();
-    if !matches!(digits, [b'0'] | [b'1'..=b'9', ..]) || digits.len() > 6 {
-        return None;
-    }
-    digits.iter().try_fold(0, |value, digit| {
-        digit.is_ascii_digit().then(|| value * 10 + usize::from(digit - b'0'))
-    })
 }

@@ -101,6 +101,7 @@ impl Ids {
         (sorted..list.len()).try_for_each(|at| added.push(list.get(at)))?;
         list.ends.truncate(sorted);
 
+        memory::room_for(added.len() * (size_of::<usize>() + 3 * size_of::<Arrival>()))?;
         let mut order = Vec::from_iter(0..added.len());
         order.sort_unstable_by(|&a, &b| compare_ids(added.get(a), added.get(b)));
         let arrival = |&at: &usize| {
@@ -132,6 +133,7 @@ impl Ids {
     pub(crate) fn find_or_add(&mut self, id: &str) -> Result<u32> {
         self.search(id).or_else(|(loaded_before, arrivals_before)| {
             let index = self.len() as u32;
+            memory::reserve(&mut self.arrivals, 1)?;
             self.added.push(id)?;
             self.arrivals.insert(arrivals_before, Arrival { index, loaded_before });
             self.order.take();

@@ -4,9 +4,14 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Builder, Catalog, Csr, Ids, MAX_RATINGS, Row, RowBuf, Scale, check_id, widen};
-use crate::Result;
+use super::history::Histories;
+use super::row_titles::RowTitles;
+use super::{
+    Builder, Catalog, Csr, Ids, Kind, Log, MAX_RATINGS, Reading, Row, RowBuf, Scale, check_id,
+};
 use crate::error::ensure;
+use crate::task::Pace;
+use crate::{Result, memory};
 
 /// Users or items.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -49,6 +54,11 @@ impl Side {
         self.rows.get(index)
     }
 
+    /// A row as it was before any `rate` or `unrate`.
+    pub(super) fn loaded_row(&self, index: u32) -> Row<'_> {
+        self.rows.shared.row_or_empty(index)
+    }
+
     /// Every row by index, empty ones too.
     pub fn rows(&self) -> impl ExactSizeIterator<Item = Row<'_>> + Clone {
         (0..self.size() as u32).map(|index| self.row(index))
@@ -71,21 +81,6 @@ pub struct Matrix<'a> {
     pub scale: Scale,
 }
 
-/// The size and scale of a dataset.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct Summary {
-    /// How many ratings there are.
-    pub ratings: usize,
-    /// How many users gave them.
-    pub users: usize,
-    /// How many items got them.
-    pub items: usize,
-    /// The lowest and highest rating that the scale allows.
-    pub scale: [f64; 2],
-    /// How many rows were replaced by a later one for the same user and item.
-    pub duplicates: usize,
-}
-
 /// A dataset. Clones share its rows, and a model copies only those that it changes.
 ///
 /// ```
@@ -98,9 +93,12 @@ pub struct Ratings {
     users: Side,
     items: Side,
     count: usize,
-    scale: Scale,
-    pub(crate) duplicates: usize,
+    pub(super) scale: Scale,
+    /// Only data with times or orders has any: the rows tell all of other data.
+    pub(super) histories: Option<Histories>,
     pub(super) catalog: Arc<Catalog>,
+    pub(super) row_titles: Arc<RowTitles>,
+    pub(crate) reading: Reading,
 }
 
 impl Ratings {
@@ -137,34 +135,36 @@ impl Ratings {
             users: Side { ids: users, rows: Rows::new(by_user) },
             items: Side { ids: items, rows: Rows::new(by_item) },
             scale,
-            duplicates: 0,
+            histories: None,
             catalog,
+            row_titles: Arc::default(),
+            reading: Reading::default(),
         }
     }
 
-    /// The ratings for which `keep(user, item)` holds, under the same indices and scale.
-    /// `keep` is asked twice about each pair.
-    pub fn filter(&self, keep: impl Fn(u32, u32) -> bool) -> Result<Self> {
-        self.with_entries(self.entries().filter(|&(user, item, _)| keep(user, item)))
-    }
-
-    /// The same pairs with other ratings, which must lie on the scale.
+    /// The same pairs with other ratings, which must lie on the scale, and with no histories.
     pub(crate) fn map(&self, recode: impl Fn(f32) -> f32) -> Result<Self> {
-        self.with_entries(self.entries().map(|(user, item, rating)| (user, item, recode(rating))))
+        let entries = self.entries().map(|(user, item, rating)| (user, item, recode(rating)));
+        let (users, items) = (self.users.ids.clone(), self.items.ids.clone());
+        let by_user = Csr::gather(users.len(), entries)?;
+        Self::from_rows(users, items, by_user, self.scale, Arc::default())
     }
 
-    pub(super) fn with_entries(
-        &self,
-        entries: impl Iterator<Item = (u32, u32, f32)> + Clone,
+    /// The dataset that these events add up to, as yet with no catalog.
+    pub(crate) async fn from_log(
+        users: Ids,
+        items: Ids,
+        log: Log,
+        scale: Scale,
+        pace: &Pace,
     ) -> Result<Self> {
-        let by_user = Csr::gather(self.users.size(), entries)?;
-        Self::from_rows(
-            self.users.ids.clone(),
-            self.items.ids.clone(),
-            by_user,
-            self.scale,
-            self.catalog.clone(),
-        )
+        // Transposing is stable, so a user's events of one item end up side by side, oldest first.
+        let mut by_item = log.rows.transpose_paced(items.len(), &pace.part(0.0, 0.4)).await?;
+        let histories = Histories::of(log, &pace.part(0.4, 0.6)).await?;
+        by_item.merge_repeats(|values| scale.kind.merge(values));
+        let by_user = by_item.transpose_paced(users.len(), &pace.part(0.6, 1.0)).await?;
+        let ratings = Self::from_sides((users, by_user), (items, by_item), scale, Arc::default());
+        Ok(Self { histories, ..ratings })
     }
 
     /// Every `(user, item, rating)`, by user and then by item.
@@ -215,15 +215,20 @@ impl Ratings {
         &self.catalog
     }
 
-    /// The dataset's size and scale.
-    pub fn summary(&self) -> Summary {
-        Summary {
-            ratings: self.count,
-            users: self.users.present().count(),
-            items: self.items.present().count(),
-            scale: [self.scale.low, self.scale.high].map(widen),
-            duplicates: self.duplicates,
+    /// Whether these are ratings, counts or bare events.
+    pub fn kind(&self) -> Kind {
+        self.scale.kind
+    }
+
+    /// The same ratings, in which the given catalog's items that nobody has had follow the others,
+    /// each with an index and an empty row. No other index moves, and no row is copied.
+    pub fn with_catalog_items(&self) -> Result<Self> {
+        memory::work_on(self.users.size() + self.items.size() + self.catalog.items().len())?;
+        let mut ratings = self.clone();
+        for item in self.catalog.given() {
+            ratings.items.ids.find_or_add(&item.id)?;
         }
+        Ok(ratings)
     }
 
     /// The same ratings with another like threshold.
@@ -243,13 +248,20 @@ impl Ratings {
         Ok((self.users.ids.find_or_add(user)?, self.items.ids.find_or_add(item)?))
     }
 
-    /// Sets or removes a rating, and returns the one it replaces.
-    pub(crate) fn set(&mut self, user: u32, item: u32, rating: Option<f32>) -> Option<f32> {
+    /// Sets or removes a rating, and returns the one it replaces. If it fails, nothing has changed.
+    pub(crate) fn set(&mut self, user: u32, item: u32, rating: Option<f32>) -> Result<Option<f32>> {
+        self.items.rows.make_room(item)?;
+        self.users.rows.make_room(user)?;
+        let replaced = self.users.row(user).get(item);
+        let scale = rating.map_or(self.scale, |rating| self.scale.reaching(rating));
+        if let Some(histories) = &mut self.histories {
+            histories.set(user, item, scale.kind, replaced, rating)?;
+        }
         self.items.rows.get_mut(item).set(user, rating);
-        let replaced = self.users.rows.get_mut(user).set(item, rating);
+        self.users.rows.get_mut(user).set(item, rating);
         self.count = self.count + usize::from(rating.is_some()) - usize::from(replaced.is_some());
-        self.scale.high = rating.map_or(self.scale.high, |count| count.max(self.scale.high));
-        replaced
+        self.scale = scale;
+        Ok(replaced)
     }
 }
 
@@ -273,12 +285,21 @@ impl Rows {
         }
     }
 
-    pub fn get_mut(&mut self, row: u32) -> &mut RowBuf {
+    /// Copies a row out of the shared ones if need be, with room for one more rating.
+    pub fn make_room(&mut self, row: u32) -> Result<()> {
         let at = row as usize;
-        if self.changed.len() <= at {
+        if let Some(missing) = (at + 1).checked_sub(self.changed.len()) {
+            memory::reserve(&mut self.changed, missing)?;
             self.changed.resize(at + 1, None);
         }
-        let owned = self.changed[at].take().unwrap_or_else(|| Box::new(self.get(row).into()));
-        self.changed[at].insert(owned)
+        if self.changed[at].is_none() {
+            memory::room_for(self.get(row).len() * size_of::<(u32, f32)>())?;
+            self.changed[at] = Some(Box::new(self.get(row).into()));
+        }
+        self.get_mut(row).reserve_one()
+    }
+
+    pub fn get_mut(&mut self, row: u32) -> &mut RowBuf {
+        self.changed[row as usize].as_mut().expect("room has been made for the row")
     }
 }

@@ -72,6 +72,12 @@ impl RowBuf {
         Row { indices: &self.indices, values: &self.values }
     }
 
+    #[cfg(feature = "full")]
+    pub(super) fn reserve_one(&mut self) -> crate::Result<()> {
+        crate::memory::reserve(&mut self.indices, 1)?;
+        crate::memory::reserve(&mut self.values, 1)
+    }
+
     /// Sets or removes the rating at `index`, and returns the one it replaces.
     pub fn set(&mut self, index: u32, value: Option<f32>) -> Option<f32> {
         match (self.indices.binary_search(&index), value) {
@@ -153,21 +159,22 @@ impl Csr {
         self.values.truncate(kept);
     }
 
-    /// Keeps the last of each run of equal indices, and returns how many entries that dropped.
+    /// Makes one entry of each run of equal indices, with the value that `merge` gives for the run.
     #[cfg(feature = "full")]
-    pub fn drop_repeats(&mut self) -> usize {
+    pub fn merge_repeats(&mut self, merge: impl Fn(&[f32]) -> f32) {
         let (mut start, mut kept) = (0, 0);
         for offset in &mut self.offsets[1..] {
             let end = *offset as usize;
-            for at in start..end {
-                let replaced = at + 1 < end && self.indices[at + 1] == self.indices[at];
-                (self.indices[kept], self.values[kept]) = (self.indices[at], self.values[at]);
-                kept += usize::from(!replaced);
+            while start < end {
+                let index = self.indices[start];
+                let run = self.indices[start..end].iter().take_while(|&&it| it == index).count();
+                let value = merge(&self.values[start..start + run]);
+                (self.indices[kept], self.values[kept]) = (index, value);
+                (start, kept) = (start + run, kept + 1);
             }
-            (start, *offset) = (end, kept as u32);
+            *offset = kept as u32;
         }
         self.indices.truncate(kept);
         self.values.truncate(kept);
-        start - kept
     }
 }

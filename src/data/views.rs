@@ -2,11 +2,12 @@
 
 use serde::Serialize;
 
-use super::{Axis, Ratings, widen};
+use super::{Axis, Event, Ratings, Time, widen};
 use crate::{Result, memory};
 
 /// A user's or an item's ratings, summed up.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Activity<'a> {
     /// The user's or the item's id.
     pub id: &'a str,
@@ -27,6 +28,21 @@ pub struct RatedItem<'a> {
     pub rating: f64,
 }
 
+/// One of a user's events.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct PastEvent<'a> {
+    /// The item's id.
+    pub item: &'a str,
+    /// The rating given then, or the count less what was later returned of it.
+    pub rating: f64,
+    /// In milliseconds since 1970.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub time: Option<Time>,
+    /// Which of the user's orders it belongs to, from 0.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub order: Option<u32>,
+}
+
 /// One bar of a histogram.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Bar {
@@ -40,6 +56,7 @@ impl Ratings {
     /// Every user, or every rated item, in id order.
     pub fn activity(&self, axis: Axis) -> Result<Vec<Activity<'_>>> {
         let side = self.matrix(axis).rows;
+        memory::work_on(side.size())?;
         memory::collect(side.present().map(|index| {
             let row = side.row(index);
             Activity {
@@ -56,6 +73,19 @@ impl Ratings {
         let (row, items) = (self.users().row(self.user(user)?), self.items().ids());
         let rated = |(item, rating)| RatedItem { item: items.name(item), rating: widen(rating) };
         memory::collect(row.iter().map(rated))
+    }
+
+    /// A user's events, oldest first.
+    pub fn history_of(&self, user: &str) -> Result<Vec<PastEvent<'_>>> {
+        let items = self.items().ids();
+        memory::collect(self.history(self.user(user)?).iter().map(
+            |Event { item, value, time, order }| PastEvent {
+                item: items.name(item),
+                rating: widen(value),
+                time,
+                order,
+            },
+        ))
     }
 
     /// How often each rating was given, lowest first.

@@ -13,7 +13,11 @@
 //! A checksum stops accidents only: readers still check all that they take.
 
 #[cfg(feature = "full")]
+mod catalog;
+#[cfg(feature = "full")]
 mod choice;
+#[cfg(feature = "full")]
+mod events;
 #[cfg(feature = "full")]
 mod ratings;
 mod read;
@@ -28,7 +32,7 @@ pub(crate) use {
     write::{Sink, Writer},
 };
 
-use crate::data::Scale;
+use crate::data::{self, RangeSource, Scale};
 use crate::{Code, Error, Result};
 
 const VERSION: u8 = 2;
@@ -48,7 +52,18 @@ impl Sections<'_> {
     pub fn scale(&self) -> Result<Scale> {
         let (low, high, like_above, counts): (f32, f32, f32, bool) = self.get("scale")?;
         check(Scale::new(low, high).is_ok() && !like_above.is_nan(), "scale")?;
-        Ok(Scale { low, high, like_above, counts })
+        let kind = match (counts, self.optional("scale.events")?) {
+            (true, _) => data::Kind::Counts,
+            (false, Some(())) => data::Kind::Events,
+            (false, None) => data::Kind::Ratings,
+        };
+        let range = match self.optional("scale.range")? {
+            None => RangeSource::Inferred,
+            Some("open") => RangeSource::Open,
+            Some("stated") => RangeSource::Stated,
+            Some(_) => return Err(corrupt("scale")),
+        };
+        Ok(Scale { low, high, like_above, kind, range })
     }
 }
 

@@ -2,6 +2,7 @@
 //!
 //! Few different values occur, so they are listed once. A rating is then one varint: the number of
 //! items skipped since the user's last, above the bits of its value's place in that list.
+//! Data with times or orders is stored as its `events` instead.
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -9,7 +10,7 @@ use std::sync::Arc;
 use hashbrown::HashMap;
 
 use super::{Body, Kind, Sections, Writer, check, corrupt};
-use crate::data::{Catalog, Csr, Ids, Item, MAX_RATINGS, Ratings, Side};
+use crate::data::{Csr, Event, History, Ids, MAX_RATINGS, Ratings, Scale, Side};
 use crate::task::{self, Pace};
 use crate::{Result, memory};
 
@@ -32,13 +33,13 @@ impl Writer<'_> {
     pub fn put_ratings(&mut self, ratings: &Ratings) -> Result<()> {
         let (users, items) = (ratings.users(), ratings.items().ids());
         self.put_scale(ratings.scale());
-        self.put("duplicates", &ratings.duplicates);
-        self.put_catalog(ratings.catalog());
+        self.put("duplicates", &ratings.reading.duplicates);
+        self.put_catalog(ratings);
         self.put_list("users", (0..users.size() as u32).map(|user| stored_name(users, user)));
         self.put_list("items", (0..items.len() as u32).map(|item| items.name(item)));
 
         let (mut values, mut places) = (Vec::new(), HashMap::new());
-        for (.., value) in ratings.entries() {
+        for Event { value, .. } in ratings.histories().flat_map(History::iter) {
             if !places.contains_key(&value.to_bits()) {
                 // The usual few values fit in the margin, so that a full memory can still be saved.
                 if values.len() >= 1000 {
@@ -51,37 +52,51 @@ impl Writer<'_> {
         }
         self.put("ratings.values", &values);
         let bits = bits_for(values.len());
+        let code = |number: u32, value: f32| u64::from(number) << bits | places[&value.to_bits()];
+        if ratings.has_times() || ratings.has_orders() {
+            self.put_events(ratings, code);
+            return Ok(());
+        }
         self.section("ratings.rows", |body| {
             body.push(&ratings.count());
             for row in users.rows() {
                 let mut next = 0;
                 body.push_list(row.iter().map(|(item, value)| {
                     let skipped = item - std::mem::replace(&mut next, item + 1);
-                    u64::from(skipped) << bits | places[&value.to_bits()]
+                    code(skipped, value)
                 }));
             }
         });
         Ok(())
     }
-
-    fn put_catalog(&mut self, catalog: &Catalog) {
-        let items = catalog.items().iter();
-        self.put_list("catalog.ids", items.clone().map(|item| &item.id));
-        self.put_list("catalog.titles", items.clone().map(|item| &item.title));
-        self.put_list("catalog.years", items.clone().map(|item| item.year));
-        self.put_list("catalog.genres", items.map(|item| &item.genres));
-        self.put("catalog.imdb", catalog.imdb());
-    }
 }
 
 impl Sections<'_> {
     pub async fn ratings(&self, pace: &Pace) -> Result<Ratings> {
-        let (scale, catalog) = (self.scale()?, self.catalog()?);
+        let scale = self.scale()?;
         let (users, items) = (self.distinct_ids("users")?, self.distinct_ids("items")?);
         let values: Vec<f32> = self.list("ratings.values")?;
+        check(values.iter().all(|value| (scale.low..=scale.high).contains(value)), "ratings")?;
+        let mut ratings = if self.has("events") {
+            let log =
+                self.events([users.len(), items.len()], &values, &pace.part(0.0, 0.4)).await?;
+            Ratings::from_log(users, items, log, scale, &pace.part(0.4, 1.0)).await?
+        } else {
+            self.rows((users, items), &values, scale, pace).await?
+        };
+        ratings.reading.duplicates = self.get("duplicates")?;
+        self.describe(ratings)
+    }
+
+    async fn rows(
+        &self,
+        (users, items): (Ids, Ids),
+        values: &[f32],
+        scale: Scale,
+        pace: &Pace,
+    ) -> Result<Ratings> {
         let mut rows = self.body("ratings.rows")?;
         let count = rows.take_count()?;
-        check(values.iter().all(|value| (scale.low..=scale.high).contains(value)), "ratings")?;
         check(count <= MAX_RATINGS, "ratings")?;
 
         let mut by_user = Csr {
@@ -97,37 +112,19 @@ impl Sections<'_> {
             check(row.end <= count, "ratings")?;
             by_user.offsets[user + 1] = row.end as u32;
             let row = by_user.indices[row.clone()].iter_mut().zip(&mut by_user.values[row]);
-            take_row(&mut rows, row, &values, items.len())?;
+            take_row(&mut rows, row, values, items.len())?;
         }
         check(by_user.offsets[users.len()] as usize == count, "ratings")?;
         rows.close()?;
 
         let by_item = by_user.transpose_paced(items.len(), &pace.part(0.5, 1.0)).await?;
-        let mut ratings =
-            Ratings::from_sides((users, by_user), (items, by_item), scale, Arc::new(catalog));
-        ratings.duplicates = self.get("duplicates")?;
-        Ok(ratings)
+        Ok(Ratings::from_sides((users, by_user), (items, by_item), scale, Arc::default()))
     }
 
     fn distinct_ids(&self, tag: &'static str) -> Result<Ids> {
         let ids = self.ids(tag)?;
         memory::work_on(ids.len())?;
         Ids::from_list(ids)?.ok_or_else(|| corrupt(tag))
-    }
-
-    fn catalog(&self) -> Result<Catalog> {
-        let text = |body: &mut Body| memory::owned(body.take()?);
-        let ids = self.list_of("catalog.ids", text)?;
-        let titles = self.list_of("catalog.titles", text)?;
-        let years = self.list("catalog.years")?;
-        let genres = self.list_of("catalog.genres", |body| body.take_list(text))?;
-        check([titles.len(), years.len(), genres.len()] == [ids.len(); 3], "catalog")?;
-        let items = ids.into_iter().zip(titles).zip(years).zip(genres);
-        let items = items.map(|(((id, title), year), genres)| Item { id, title, year, genres });
-        let items = memory::collect(items)?;
-        let imdb = self.list_of("catalog.imdb", |body| Ok((body.take()?, text(body)?)))?;
-        memory::room_for(size_of_val(&items[..]))?;
-        Ok(Catalog::new(items).with_imdb(imdb))
     }
 }
 
@@ -163,6 +160,6 @@ fn stored_name(users: &Side, user: u32) -> Cow<'_, str> {
 }
 
 /// How many bits tell this many things apart.
-fn bits_for(count: usize) -> u32 {
+pub(super) fn bits_for(count: usize) -> u32 {
     count.next_power_of_two().trailing_zeros()
 }

@@ -66,6 +66,11 @@ impl<'a> Sections<'a> {
         self.bodies.iter().find(|known| known.0 == tag).map(|(_, bytes)| Body { tag, bytes })
     }
 
+    #[cfg(feature = "full")]
+    pub fn has(&self, tag: &'static str) -> bool {
+        self.find(tag).is_some()
+    }
+
     /// A section, to be read piece by piece.
     pub fn body(&self, tag: &'static str) -> Result<Body<'_>> {
         self.find(tag).ok_or_else(|| corrupt(tag))

@@ -4,7 +4,7 @@ use postcard::ser_flavors::Flavor;
 use serde::Serialize;
 
 use super::{CHECKSUM_BYTES, HEADER_BYTES, Kind, MAGIC, VERSION};
-use crate::data::Scale;
+use crate::data::{self, RangeSource, Scale};
 use crate::{Code, Result, memory};
 
 const PIECE_BYTES: usize = 16 << 10;
@@ -94,8 +94,15 @@ impl<'a> Writer<'a> {
         self.section(tag, |body| body.push_list(values));
     }
 
-    pub fn put_scale(&mut self, Scale { low, high, like_above, counts }: Scale) {
-        self.put("scale", &(low, high, like_above, counts));
+    pub fn put_scale(&mut self, Scale { low, high, like_above, kind, range }: Scale) {
+        self.put("scale", &(low, high, like_above, kind == data::Kind::Counts));
+        self.put_optional("scale.events", (kind == data::Kind::Events).then_some(()));
+        let range = match range {
+            RangeSource::Inferred => None,
+            RangeSource::Open => Some("open"),
+            RangeSource::Stated => Some("stated"),
+        };
+        self.put_optional("scale.range", range);
     }
 
     /// Adds a value to the body of the current section.

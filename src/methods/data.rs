@@ -72,7 +72,7 @@ impl Data {
         }
     }
 
-    /// Readies the data for [`Self::set`], which cannot fail. Changes may go on until memory is
+    /// Readies the data for [`Self::set`]. Changes may go on until memory is
     /// full, so they stop while there is still a second margin to answer queries in.
     pub fn prepare_change(&self) -> Result<()> {
         memory::work_on(self.ratings.users().size() + self.ratings.items().size())?;
@@ -88,9 +88,9 @@ impl Data {
     }
 
     /// Sets or removes a rating, and returns the one it replaces.
-    pub fn set(&mut self, user: u32, item: u32, rating: Option<f32>) -> Option<f32> {
+    pub fn set(&mut self, user: u32, item: u32, rating: Option<f32>) -> Result<Option<f32>> {
         let (replaced, like_above) =
-            (self.ratings.set(user, item, rating), self.scale().like_above);
+            (self.ratings.set(user, item, rating)?, self.scale().like_above);
         let [liked, likes] = [replaced, rating]
             .map(|rating| u32::from(rating.is_some_and(|rating| rating > like_above)));
         let popularity = &mut self.popularity[item as usize];
@@ -104,7 +104,7 @@ impl Data {
                 slot.take();
             }
         }
-        replaced
+        Ok(replaced)
     }
 }
 

@@ -1,10 +1,11 @@
 //! Which files of a folder or zip to read. Public datasets ship with notes, demographics, tags and
 //! ready-made splits, and some of those look just like ratings.
 
-const OTHER_NAMES: [&str; 9] = [
+const OTHER_NAMES: [&str; 10] = [
     "u.genre",
     "u.info",
     "u.occupation",
+    "tag.csv",
     "tags.csv",
     "tags.dat",
     "trust.txt",
@@ -12,8 +13,8 @@ const OTHER_NAMES: [&str; 9] = [
     "qualifying.txt",
     "thumbs.db",
 ];
-const OTHER_STARTS: [&str; 7] =
-    [".", "readme", "license", "checksums", "genome-", "users.", "bx-users."];
+const OTHER_STARTS: [&str; 8] =
+    [".", "readme", "license", "checksums", "genome-", "genome_", "users.", "bx-users."];
 const OTHER_ENDS: [&str; 9] =
     [".user", ".kg", ".link", ".net", ".sh", ".pl", ".md", ".html", ".ini"];
 

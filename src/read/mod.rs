@@ -2,28 +2,34 @@
 //!
 //! Bytes are pushed through in pieces, so only a zip is ever held whole:
 //! `unpack` → `text` (lines) → `record` (fields) → `table`, which shows the first rows to `layout`
-//! and then hands every row to the `dataset`, or to a person's `export`.
+//! and then hands every row to the `dataset`, or to a person's `export`. For JSON, `json` stands
+//! in for `record` and `table`.
 
 mod companions;
 mod dataset;
+mod descriptions;
 mod export;
 mod header;
+mod json;
 mod layout;
 mod matcher;
 mod options;
 mod record;
 mod table;
 mod text;
+mod time;
 mod titles;
 mod unpack;
 
 use std::io::Read;
 
 pub(crate) use dataset::Dataset;
+#[cfg(target_arch = "wasm32")]
+pub(crate) use dataset::RowObject;
 pub(crate) use export::Export;
 pub use export::{Entry, Import, Logged, Unmatched, from_stars};
 pub use matcher::{Film, Matcher};
-pub use options::{Column, Columns, Missing, Options};
+pub use options::{ChosenColumns, Column, Missing, Options};
 pub(crate) use table::Target;
 pub(crate) use unpack::File;
 
@@ -62,8 +68,19 @@ pub fn ratings(
     files: impl IntoIterator<Item = (impl AsRef<str>, impl Read)>,
     options: Options,
 ) -> Result<Ratings> {
+    ratings_with_catalog(files, None::<(&str, &[u8])>, options)
+}
+
+/// As [`ratings`], with files that are to be read as the catalog whatever they look like.
+pub fn ratings_with_catalog(
+    files: impl IntoIterator<Item = (impl AsRef<str>, impl Read)>,
+    catalog: impl IntoIterator<Item = (impl AsRef<str>, impl Read)>,
+    options: Options,
+) -> Result<Ratings> {
     let mut dataset = Dataset::new(options)?;
     read_all(files, &mut dataset)?;
+    dataset.begin_catalog();
+    read_all(catalog, &mut dataset)?;
     task::run(async |pace| dataset.finish(pace).await)
 }
 

@@ -10,32 +10,59 @@ use crate::{Code, Result};
 
 /// Overrides for what is otherwise worked out from each file.
 #[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[cfg_attr(target_arch = "wasm32", tsify(rename = "ReadOptions"))]
+#[serde(default, rename_all = "camelCase")]
 pub struct Options {
-    /// The lowest and highest rating allowed.
+    /// The lowest and highest rating allowed. Default: what the ratings show.
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "readonly [low: number, high: number]"))]
     pub scale: Option<[f32; 2]>,
     /// Which column holds what.
-    pub columns: Columns,
+    pub columns: ChosenColumns,
     /// What separates fields: one ASCII character, or `::`.
     pub delimiter: Option<String>,
     /// Whether the first row names the columns.
     pub header: Option<bool>,
     /// What to do with a row that lacks a value.
     pub missing: Missing,
+    /// A value among the ratings that means "had but not rated", such as 0 or −1.
+    pub unrated: Option<f32>,
+    /// Whether 02/01/2024 is in January. By default, another row must tell.
+    pub day_first: Option<bool>,
 }
 
-/// The columns that their names do not give away.
+/// The columns that their names do not give away: each a name, a place from 0, or `false` for none.
 #[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(default)]
-pub struct Columns {
+pub struct ChosenColumns {
     /// The user's id.
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "string | number | false"))]
     pub user: Option<Column>,
     /// The item's id.
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "string | number"))]
     pub item: Option<Column>,
     /// The rating.
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "string | number | false"))]
     pub rating: Option<Column>,
+    /// The quantity, or the number of plays.
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "string | number | false"))]
+    pub count: Option<Column>,
+    /// The time.
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "string | number | false"))]
+    pub time: Option<Column>,
+    /// The id of the order or session.
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "string | number | false"))]
+    pub order: Option<Column>,
     /// The item's title.
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "string | number | false"))]
     pub title: Option<Column>,
+}
+
+impl ChosenColumns {
+    pub(super) fn ignores_time(&self) -> bool {
+        self.time == Some(Column::Ignored)
+    }
 }
 
 /// One column of a file.
@@ -49,14 +76,15 @@ pub enum Column {
     Ignored,
 }
 
-/// What to do with a row whose user or item is empty, or whose rating is empty or `NA`.
+/// What to do with a row whose item is empty, or whose rating or count is empty or `NA`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "kebab-case")]
 pub enum Missing {
     /// Refuse the file.
     #[default]
     Error,
-    /// Leave the row out.
+    /// Leave the row out. A file's row whose user is empty is left out too, and not a guest's.
     Skip,
     /// Take a missing rating for a like.
     Like,

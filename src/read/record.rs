@@ -6,22 +6,33 @@ use std::ops::Range;
 use csv_core::{ReadFieldResult, ReaderBuilder};
 
 use super::text::{check_length, decode};
-use crate::Result;
 use crate::error::ensure;
+use crate::{Result, memory};
 
 /// Stands for MovieLens's `::`, under which nothing is quoted.
 pub(super) const COLONS: u8 = b':';
 /// In the order they are tried: a file with tabs or semicolons may well hold commas too.
 pub(super) const DELIMITERS: [u8; 6] = [COLONS, b'\t', b';', b',', b'|', b' '];
 
+/// A row's fields, and what is made of them, may take this many times its bytes.
+pub(super) const SWELLING: usize = 48;
+/// The margin of memory has room for that, up to this length.
+const SHORT_ROW: usize = 2048;
+
 /// One row of a file.
 #[derive(Clone, Copy)]
 pub(crate) struct Record<'a> {
+    /// Where it begins.
+    pub(super) line: u64,
     bytes: &'a [u8],
     fields: &'a [Range<usize>],
 }
 
 impl<'a> Record<'a> {
+    pub(super) fn new(line: u64, bytes: &'a [u8], fields: &'a [Range<usize>]) -> Self {
+        Self { line, bytes, fields }
+    }
+
     /// How many fields there are, empty ones too.
     pub(super) fn len(self) -> usize {
         self.fields.len()
@@ -60,6 +71,10 @@ impl<'a> Record<'a> {
 
 pub(super) struct Splitter {
     delimiter: u8,
+    /// Quotes are text like any other.
+    is_literal: bool,
+    /// Where the current row began.
+    pub first_line: u64,
     /// Built at the first quote, which most files never have.
     csv: Option<csv_core::Reader>,
     fields: Vec<Range<usize>>,
@@ -70,8 +85,17 @@ pub(super) struct Splitter {
 }
 
 impl Splitter {
-    pub fn new(delimiter: u8) -> Self {
-        Self { delimiter, csv: None, fields: Vec::new(), unquoted: Vec::new(), open: false }
+    pub fn new(delimiter: u8, is_literal: bool) -> Self {
+        let is_literal = is_literal || delimiter == COLONS;
+        Self {
+            delimiter,
+            is_literal,
+            first_line: 0,
+            csv: None,
+            fields: Vec::new(),
+            unquoted: Vec::new(),
+            open: false,
+        }
     }
 
     pub fn is_open(&self) -> bool {
@@ -80,7 +104,14 @@ impl Splitter {
 
     /// The row that this line completes, unless there is nothing in it.
     #[inline]
-    pub fn split<'a>(&'a mut self, line: &'a [u8]) -> Result<Option<Record<'a>>> {
+    pub fn split<'a>(&'a mut self, number: u64, line: &'a [u8]) -> Result<Option<Record<'a>>> {
+        if !self.open {
+            self.first_line = number;
+        }
+        let length = line.len() + if self.open { self.unquoted.len() } else { 0 };
+        if length > SHORT_ROW {
+            memory::room_for(length * SWELLING)?;
+        }
         let bytes = if !self.open && self.cut(line) {
             line
         } else {
@@ -93,7 +124,8 @@ impl Splitter {
         if self.delimiter == b' ' {
             self.fields.retain(|field| !field.is_empty());
         }
-        Ok(Some(Record { bytes, fields: &self.fields }).filter(|record| record.width() > 0))
+        Ok(Some(Record::new(self.first_line, bytes, &self.fields))
+            .filter(|record| record.width() > 0))
     }
 
     /// Finds the fields where they lie, or gives up at a quote.
@@ -105,7 +137,7 @@ impl Splitter {
             if byte == self.delimiter && (!doubled || at > start && line[at - 1] == byte) {
                 self.fields.push(start..at - usize::from(doubled));
                 start = at + 1;
-            } else if byte == b'"' && !doubled {
+            } else if byte == b'"' && !self.is_literal {
                 return false;
             }
         }

@@ -6,17 +6,12 @@ use memchr::memchr2_iter;
 
 use super::MAX_LINE_BYTES;
 use crate::error::ensure;
-use crate::{Error, Result};
+use crate::{Result, memory};
 
 /// MovieLens ships `movies.dat` as UTF-8 in one release and as Windows-1252 in another, unmarked.
 #[inline]
 pub(super) fn decode(bytes: &[u8]) -> Cow<'_, str> {
     str::from_utf8(bytes).map_or_else(|_| yore::code_pages::CP1252.decode(bytes), Cow::Borrowed)
-}
-
-/// Puts a line's number before the message of an error.
-pub(super) fn on_line(number: u64) -> impl Fn(Error) -> Error {
-    move |error| error.code.because(format!("line {number}: {error}"))
 }
 
 /// Refuses a line, or a row of several lines, that is past the limit.
@@ -41,44 +36,50 @@ pub(super) struct Lines {
     mark: Mark,
     /// Part of a byte order mark, or of a UTF-16 character.
     undecoded: Vec<u8>,
-    /// The start of a line whose end has not come yet.
-    pending: Vec<u8>,
+    /// The text that has not been taken yet.
+    pub pending: Vec<u8>,
+    /// How much of it is known to hold no line's end.
+    searched: usize,
     after_return: bool,
     count: u64,
 }
 
 impl Lines {
-    /// Calls `visit` with the number and text of each line that `bytes` completes.
-    pub fn write(
-        &mut self,
-        bytes: &[u8],
-        mut visit: impl FnMut(u64, &[u8]) -> Result<()>,
-    ) -> Result<()> {
-        let searched = self.pending.len();
-        self.append(bytes);
+    /// Calls `visit` with the number and text of each line that has been completed.
+    pub fn cut(&mut self, mut visit: impl FnMut(u64, &[u8]) -> Result<()>) -> Result<()> {
+        let searched = self.searched;
         let mut start = 0;
         for end in memchr2_iter(b'\n', b'\r', &self.pending[searched..]).map(|at| searched + at) {
             let (line, is_return) = (&self.pending[start..end], self.pending[end] == b'\r');
             if is_return || !self.after_return || !line.is_empty() {
                 self.count += 1;
-                check_length(line.len()).map_err(on_line(self.count))?;
+                check_length(line.len()).map_err(|error| error.on_line(self.count))?;
                 visit(self.count, line)?;
             }
             (start, self.after_return) = (end + 1, is_return);
         }
         self.pending.drain(..start);
-        check_length(self.pending.len()).map_err(on_line(self.count + 1))
+        self.searched = self.pending.len();
+        check_length(self.pending.len()).map_err(|error| error.on_line(self.count + 1))
     }
 
-    /// Visits the last line, if nothing ended it.
-    pub fn end(mut self, mut visit: impl FnMut(u64, &[u8]) -> Result<()>) -> Result<()> {
+    /// Says that no more bytes will come, and ends the last line.
+    pub fn close(&mut self) -> Result<()> {
         let whole = self.undecoded.is_empty() || matches!(self.mark, Mark::Unread);
         ensure!(whole, InvalidFile, "the text is cut in the middle of a character");
         self.pending.append(&mut self.undecoded);
-        visit(self.count + 1, &self.pending)
+        memory::push(&mut self.pending, b'\n')
     }
 
-    fn append(&mut self, bytes: &[u8]) {
+    pub fn append(&mut self, bytes: &[u8]) -> Result<()> {
+        // UTF-16 may grow by half.
+        memory::reserve(&mut self.pending, 2 * bytes.len() + 8)?;
+        memory::room_for(4 * bytes.len())?;
+        self.decode(bytes);
+        Ok(())
+    }
+
+    fn decode(&mut self, bytes: &[u8]) {
         self.undecoded.extend_from_slice(bytes);
         if let Mark::Unread = self.mark {
             let (mark, length) = match self.undecoded[..] {

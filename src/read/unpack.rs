@@ -7,6 +7,7 @@ use flate2::bufread::DeflateDecoder;
 use flate2::write::MultiGzDecoder;
 use rawzip::{CompressionMethod, ZipArchive, ZipFileHeaderRecord, ZipSliceArchive};
 
+use super::json::{Json, is_json};
 use super::table::{Head, Table, Target};
 use super::text::{Lines, decode};
 use super::{MAX_UNPACKED_BYTES, MAX_ZIP_BYTES, MAX_ZIP_FILES, PIECE};
@@ -38,16 +39,22 @@ enum Packing {
 
 struct Text {
     lines: Lines,
-    table: Table,
+    form: Form,
     /// The bytes that came in, counting from the outermost file, and those they unpacked to.
     packed: u64,
     unpacked: u64,
 }
 
+enum Form {
+    /// Too little text has come to tell.
+    Unknown,
+    Table(Table),
+    Json(Box<Json>),
+}
+
 impl File {
     pub fn new(name: &str, size: Option<u64>) -> Self {
-        let table = Table::Head(Head::default());
-        let text = Text { lines: Lines::default(), table, packed: 0, unpacked: 0 };
+        let text = Text { lines: Lines::default(), form: Form::Unknown, packed: 0, unpacked: 0 };
         Self { name: name.into(), size, packing: Packing::Unknown(Vec::new()), text }
     }
 
@@ -117,8 +124,12 @@ impl File {
             Packing::Zip(_) => return Err(Code::InvalidFile.because("unpack this inner zip first")),
         };
         text.write(target, &name, &rest)?;
-        text.lines.end(|number, line| text.table.line(target, &name, number, line))?;
-        text.table.end(target, &name).map(|()| text.unpacked)
+        text.lines.close()?;
+        text.pass_on(target, &name, true)?;
+        if let Form::Table(table) = text.form {
+            table.end(target, &name)?;
+        }
+        Ok(text.unpacked)
     }
 }
 
@@ -126,7 +137,25 @@ impl Text {
     fn write(&mut self, target: &mut dyn Target, name: &str, bytes: &[u8]) -> Result<()> {
         self.unpacked += bytes.len() as u64;
         check_unpacked(self.packed, self.unpacked)?;
-        self.lines.write(bytes, |number, line| self.table.line(target, name, number, line))
+        self.lines.append(bytes)?;
+        self.pass_on(target, name, false)
+    }
+
+    fn pass_on(&mut self, target: &mut dyn Target, name: &str, is_last: bool) -> Result<()> {
+        if let Form::Unknown = self.form {
+            self.form = match is_json(&self.lines.pending) {
+                Some(true) => Form::Json(Box::default()),
+                None if !is_last && self.lines.pending.len() < PIECE => return Ok(()),
+                _ => Form::Table(Table::Head(Head::default())),
+            };
+        }
+        match &mut self.form {
+            Form::Unknown => Ok(()),
+            Form::Table(table) => {
+                self.lines.cut(|number, line| table.line(target, name, number, line))
+            }
+            Form::Json(json) => json.take(target, name, &mut self.lines.pending, is_last),
+        }
     }
 }
 
@@ -136,10 +165,13 @@ async fn unzip(bytes: &[u8], target: &mut dyn Target, pace: &Pace) -> Result<()>
     for entry in archive.entries() {
         let entry = entry.map_err(damaged("zip"))?;
         ensure!(entries.len() < MAX_ZIP_FILES, LimitExceeded, "it has over {MAX_ZIP_FILES} files");
-        entries.push((decode(entry.file_path().as_bytes()).into_owned(), entry));
+        let name = decode(entry.file_path().as_bytes()).into_owned();
+        memory::room_for(0)?;
+        memory::push(&mut entries, (name, entry))?;
     }
     let is_complete = entries.len() as u64 >= archive.entries_hint();
     ensure!(is_complete, InvalidFile, "the zip's list of files is damaged");
+    memory::room_for(entries.iter().map(|entry| entry.0.len() + size_of_val(entry) + 64).sum())?;
     entries.retain(|(_, entry)| !entry.is_dir());
     entries.sort_by(|a, b| compare_ids(&a.0, &b.0));
     let names = Vec::from_iter(entries.iter().map(|entry| entry.0.as_str()));
@@ -211,5 +243,5 @@ fn damaged<E: Display>(kind: &str) -> impl Fn(E) -> Error {
 /// Puts a file's name before the message of an error.
 fn at(name: &str) -> impl Fn(Error) -> Error + use<> {
     let name = name.to_owned();
-    move |error| error.code.because(format!("{name}: {error}"))
+    move |error| error.in_file(&name)
 }

@@ -27,6 +27,14 @@ pub(super) fn room_to_copy(value: &JsValue) -> Result<()> {
     })
 }
 
+/// A list of texts, copied without the risk of a trap.
+#[cfg(feature = "full")]
+pub(super) fn texts(list: &Array) -> Result<Vec<String>> {
+    room_to_copy(list)?;
+    let texts = Vec::from_iter(list.iter().map(|text| text.as_string().unwrap_or_default()));
+    memory::room_for(0).map(|()| texts)
+}
+
 #[wasm_bindgen]
 extern "C" {
     #[wasm_bindgen(js_name = Uint8Array)]

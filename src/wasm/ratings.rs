@@ -1,12 +1,13 @@
 //! The handle behind the facade's `Ratings`.
 
-use js_sys::{Float32Array, Uint32Array};
+use js_sys::{Array, Float32Array, Uint32Array};
 use wasm_bindgen::prelude::*;
 
-use super::convert::{object, to_js};
+use super::arrays::{integers, strings};
+use super::convert::{new_bytes, object, texts, to_js};
 use crate::data::{Axis, Ratings, Side};
 use crate::read::{Film, Matcher, from_stars};
-use crate::{Code, Result};
+use crate::{Code, Result, memory};
 
 #[wasm_bindgen]
 pub struct RatingsHandle(pub(super) Ratings);
@@ -56,36 +57,43 @@ impl RatingsHandle {
         Ok(to_js(&self.0.ratings_of(user)?))
     }
 
+    #[wasm_bindgen(js_name = historyOf)]
+    pub fn history_of(&self, user: &str) -> Result<JsValue> {
+        Ok(to_js(&self.0.history_of(user)?))
+    }
+
     pub fn histogram(&self) -> Result<JsValue> {
         Ok(to_js(&self.0.histogram()?))
     }
 
     #[wasm_bindgen(js_name = toArrays)]
-    pub fn to_arrays(&self) -> JsValue {
-        let (users, count) = (self.0.users(), self.0.count() as u32);
-        let (indices, values) =
-            (Uint32Array::new_with_length(count), Float32Array::new_with_length(count));
-        let mut offsets = vec![0];
-        for row in users.rows() {
-            let (start, end) =
-                (offsets[offsets.len() - 1], offsets[offsets.len() - 1] + row.len() as u32);
+    pub fn to_arrays(&self) -> Result<JsValue> {
+        let users = self.0.users();
+        // Row by row, so that no second copy is made in wasm memory.
+        let buffer = || {
+            new_bytes(self.0.count() * size_of::<u32>()).map(|bytes| JsValue::from(bytes.buffer()))
+        };
+        let (indices, values) = (Uint32Array::new(&buffer()?), Float32Array::new(&buffer()?));
+        let mut offsets = memory::filled(0, users.size() + 1)?;
+        for (user, row) in users.rows().enumerate() {
+            let (start, end) = (offsets[user], offsets[user] + row.len() as u32);
             indices.subarray(start, end).copy_from(row.indices);
             values.subarray(start, end).copy_from(row.values);
-            offsets.push(end);
+            offsets[user + 1] = end;
         }
         let ids = |side: &Side| {
-            to_js(&Vec::from_iter((0..side.size() as u32).map(|index| side.ids().name(index))))
+            strings(&memory::collect((0..side.size() as u32).map(|index| side.ids().name(index)))?)
         };
-        object(&[
-            ("users", ids(users)),
-            ("items", ids(self.0.items())),
-            ("offsets", Uint32Array::from(&offsets[..]).into()),
+        Ok(object(&[
+            ("users", ids(users)?),
+            ("items", ids(self.0.items())?),
+            ("offsets", integers(&offsets)?),
             ("indices", indices.into()),
             ("values", values.into()),
-        ])
+        ]))
     }
 
-    pub fn without(&self, users: Vec<String>) -> Result<Self> {
-        self.0.without(users).map(Self)
+    pub fn without(&self, users: &Array) -> Result<Self> {
+        self.0.without(texts(users)?).map(Self)
     }
 }

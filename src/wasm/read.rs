@@ -1,20 +1,21 @@
 //! Making ratings, or a profile, from what JavaScript hands over.
 
-use js_sys::{Object, Reflect};
+use js_sys::{Array, Float64Array, Object, Reflect, Uint8Array};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
-use super::convert::rating;
+use super::convert::{copy_in, room_to_copy, texts, to_js};
 use super::options::{TASK_OPTIONS, options};
 use super::ratings::RatingsHandle;
 use super::task::Task;
 use crate::generate::Shape;
-use crate::read::{Columns, Dataset, Export, File, Options, Target};
-use crate::{Ratings, Result};
+use crate::memory::room_for;
+use crate::read::{ChosenColumns, Dataset, Export, File, Options, RowObject, Target};
+use crate::{Code, Ratings, Result};
 
 enum Goal {
-    Ratings(Dataset),
-    Profile(Export, Ratings),
+    Ratings(Box<Dataset>),
+    Profile(Export, Box<Ratings>),
 }
 
 /// Takes rows, or files piece by piece as they arrive.
@@ -29,36 +30,71 @@ impl ReaderHandle {
     #[wasm_bindgen(js_name = ofRatings)]
     pub fn of_ratings(given: &Object) -> Result<Self> {
         let columns = Reflect::get(given, &"columns".into()).ok().filter(JsValue::is_object);
-        columns.map(|columns| options::<Columns>(&columns.into(), &[])).transpose()?;
+        columns.map(|columns| options::<ChosenColumns>(&columns.into(), &[])).transpose()?;
         let dataset = Dataset::new(options::<Options>(given, TASK_OPTIONS)?)?;
-        Ok(Self { goal: Goal::Ratings(dataset), file: None })
+        Ok(Self { goal: Goal::Ratings(dataset.into()), file: None })
     }
 
     #[wasm_bindgen(js_name = ofProfile)]
     pub fn of_profile(ratings: &RatingsHandle, given: &Object) -> Result<Self> {
         options::<super::model::NoOptions>(given, TASK_OPTIONS)?;
-        Ok(Self { goal: Goal::Profile(Export::default(), ratings.0.clone()), file: None })
+        Ok(Self { goal: Goal::Profile(Export::default(), ratings.0.clone().into()), file: None })
     }
 
-    /// Adds rows, of which the first is number `first` among all.
+    /// Which of the rows' fields holds what.
+    pub fn fields(&mut self, names: &Array) -> Result<JsValue> {
+        Ok(to_js(&self.goal.dataset()?.choose_fields(texts(names)?)?))
+    }
+
+    /// Adds rows, of which the first is number `first` among all. A column that the rows lack is
+    /// empty, and so is text that one of them lacks. NaN is no number, and infinity a missing one.
+    #[allow(clippy::too_many_arguments, reason = "each column crosses the boundary by itself")]
     pub fn push(
         &mut self,
         first: usize,
-        users: Vec<String>,
-        items: Vec<String>,
-        ratings: &[f32],
+        users: &Array,
+        items: &Array,
+        values: &Float64Array,
+        times: &Float64Array,
+        orders: &Array,
+        titles: &Array,
     ) -> Result<()> {
-        let Goal::Ratings(dataset) = &mut self.goal else { unreachable!("an export is files") };
-        for (row, ((user, item), &packed)) in (first..).zip(users.iter().zip(&items).zip(ratings)) {
-            let pushed = dataset.push(user, item, rating(packed));
-            pushed.map_err(|error| error.code.because(format!("rows[{row}]: {error}")))?;
+        let dataset = self.goal.dataset()?;
+        let [users, items, orders, titles] = [users, items, orders, titles].map(texts);
+        let (users, items, orders, titles) = (users?, items?, orders?, titles?);
+        let (values, times) = (values.to_vec(), times.to_vec());
+        for (at, item) in items.iter().enumerate() {
+            let [user, order, title] = [&users, &orders, &titles]
+                .map(|texts| texts.get(at).map(String::as_str).filter(|text| !text.is_empty()));
+            let [value, time] =
+                [&values, &times].map(|numbers| numbers.get(at).copied().filter(|it| !it.is_nan()));
+            let value = value.map(|value| value.is_finite().then_some(value as f32));
+            dataset.add_object(first + at, RowObject { user, item, value, time, order, title })?;
         }
         Ok(())
     }
 
+    /// Says that the files and items from now on are the catalog.
+    #[wasm_bindgen(js_name = beginCatalog)]
+    pub fn begin_catalog(&mut self) -> Result<()> {
+        self.goal.dataset().map(Dataset::begin_catalog)
+    }
+
+    /// Adds catalog items, of which the first is number `first` among all.
+    pub fn describe(&mut self, items: &Array, first: usize) -> Result<()> {
+        let dataset = self.goal.dataset()?;
+        (first..).zip(items.iter()).try_for_each(|(at, item)| {
+            room_to_copy(&Object::values(item.unchecked_ref::<Object>()).flat(1))?;
+            let item = serde_wasm_bindgen::from_value(item).expect("the facade checks each item");
+            dataset.describe(item).map_err(|error| error.within(format_args!("catalog[{at}]")))
+        })
+    }
+
     /// The places of the files to read, in the order to read them.
-    pub fn select(&mut self, names: Vec<String>) -> Vec<usize> {
-        self.goal.target().select(&Vec::from_iter(names.iter().map(String::as_str)))
+    pub fn select(&mut self, names: &Array) -> Result<Vec<usize>> {
+        let names = texts(names)?;
+        room_for(names.iter().map(|name| name.len() + 64).sum())?;
+        Ok(self.goal.target().select(&Vec::from_iter(names.iter().map(String::as_str))))
     }
 
     pub fn begin(&mut self, name: &str, size: Option<f64>) {
@@ -66,7 +102,8 @@ impl ReaderHandle {
     }
 
     /// Takes the file's next bytes, and says whether they are being held for `end` to read.
-    pub fn write(&mut self, bytes: &[u8]) -> Result<bool> {
+    pub fn write(&mut self, bytes: &Uint8Array) -> Result<bool> {
+        let bytes = &copy_in(bytes)?;
         let file = self.file.as_mut().expect("a file has begun");
         file.write(self.goal.target(), bytes).map(|()| file.is_zip())
     }
@@ -92,9 +129,16 @@ impl ReaderHandle {
 }
 
 impl Goal {
+    fn dataset(&mut self) -> Result<&mut Dataset> {
+        match self {
+            Self::Ratings(dataset) => Ok(dataset),
+            Self::Profile(..) => Err(Code::InvalidArgument.because("an export must be files")),
+        }
+    }
+
     fn target(&mut self) -> &mut dyn Target {
         match self {
-            Self::Ratings(dataset) => dataset,
+            Self::Ratings(dataset) => &mut **dataset,
             Self::Profile(export, _) => export,
         }
     }

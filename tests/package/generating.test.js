@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { generateRatings, Recommender } from "ejnr";
-import { refuses } from "../support/files.js";
+import { assertFields, refuses } from "../support/files.js";
 
 test("generated ratings have the asked counts and scale, from sparsest to full", async () => {
   for (const [users, items, ratings, scale] of [
@@ -12,7 +12,7 @@ test("generated ratings have the asked counts and scale, from sparsest to full",
     [40, 30, 1200, [0, 1]],
   ]) {
     const { summary } = await generateRatings({ users, items, ratings, scale });
-    assert.deepEqual(summary, { users, items, ratings, scale, duplicates: 0 });
+    assertFields(summary, { users, items, ratings, scale, duplicates: 0 });
   }
   await refuses(generateRatings({ users: 2, items: 2, ratings: 5 }), "invalid-option", /2 to 4/);
   await refuses(generateRatings({ users: 1e6, ratings: 6e7 }), "limit-exceeded", /50000000/);

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { loadRatings } from "ejnr";
 import { dataPath, needs, zipOf } from "../support/data.js";
-import { file, input, read, refuses, spelled } from "../support/files.js";
+import { assertFields, file, input, read, refuses, spelled } from "../support/files.js";
 import { fit } from "../support/models.js";
 import { random } from "../support/rows.js";
 
@@ -70,12 +70,13 @@ test("Jester's rows are numbered across its files, in whatever order they come",
   assert.equal(spelled(await loadRatings(files)), "1:1=0 1:3=9 2:5=-2.5");
 });
 
-test("the scale is the smallest usual one that holds the data", async () => {
+test("the scale follows the data", async () => {
   const scales = [
     ["rating", "4 5", [1, 5]],
     ["rating", "0.5 4", [0.5, 4]],
     ["rating", "0.5 4.5", [0.5, 5]],
-    ["rating", "0 7", [0, 10]],
+    ["rating", "0 7", [0, 7]],
+    ["rating", "0 8", [0, 10]],
     ["rating", "-9.5 3", [-10, 10]],
     ["rating", "70 95", [0, 100]],
     ["rating", "1 2 300", [0, 300]],
@@ -117,7 +118,7 @@ const REFUSALS = [
   ["a,x,4\ra,y,inf\r", /line 2: "inf" in column 3 is not a number/],
   ["user,item,rating\na,x,4\na,y,4,5\n", /line 3: expected 3 fields/],
   ["1,2,4,964982703\n1,5,964982703\n", /line 2: expected 4 fields/],
-  ["a,x,4\n,y,4\n", /line 2: the user is missing/],
+  ["a,x,4\nb,,4\n", /line 2: the item is missing/],
   ["a;x;1,234\n", /decimal comma or a thousands separator/],
   ["a,x,4\nb,x,3\nTotal,x,7\n", /line 3: this is a row of totals/],
   ["1,2,4\n1,3,5\nuser,item,rating\n", /line 3: "rating" in column 3/],
@@ -128,10 +129,9 @@ const REFUSALS = [
   ["wer,was\n1,2\n", /line 1: cannot tell the user and the item/],
   ["user,item,Note\na,x,4\n", /line 1: column "Note" may hold ratings/],
   ["user,item,rating,Rating\na,x,4,5\n", /two columns are named "rating"/],
-  ["1,2,964982703\n", /third column looks like times/],
   ["0,1,2\n7,3,4\n", /line 1: this may be data or the columns' numbers/],
   ["1,99,99,99,99,5\n3,99,99,99,99,5\n", /line 2: the row counts 3 ratings but has 1/],
-  ['[{"user":"a","item":"x"}]', /this is JSON/],
+  ["{'user': 'a', 'item': 'x'}", /line 1: this is broken JSON/],
   ["<!DOCTYPE html>\n<p>Not found, sorry</p>", /this is a web page/],
   ["\x89PNG\r\n\x1a\n\0\0", /this is a binary file/],
 ];
@@ -203,7 +203,7 @@ for (const [name, [ratings, users, items, scale, duplicates, film]] of Object.en
   test(`reads ${name} with all that it ships with`, needs(name), async () => {
     for (const source of film ? [dataPath(name), await zipOf(name)] : [dataPath(name)]) {
       const loaded = await loadRatings(source);
-      assert.deepEqual(loaded.summary, { ratings, users, items, scale, duplicates });
+      assertFields(loaded.summary, { ratings, users, items, scale, duplicates });
       if (film) assert.equal(loaded.item(film[0]).title, film[1]);
       loaded.dispose();
     }

@@ -17,3 +17,9 @@ export const read = async (content, options) => spelled(await loadRatings(file(c
 
 export const refuses = (call, code, message) =>
   assert.rejects(call, { name: "EjnrError", code, message });
+
+/** Asserts that an object has these fields, whatever else it has. */
+export function assertFields(object, fields, message) {
+  const own = Object.keys(fields).map((name) => [name, object[name]]);
+  assert.deepEqual(Object.fromEntries(own), fields, message);
+}

@@ -85,22 +85,21 @@ impl Recommender {
         let rating = scale.check(rating.unwrap_or(scale.like()))?;
         self.data.prepare_change()?;
         let (user, item) = self.data.admit(user, item)?;
-        self.set(user, item, Some(rating));
-        Ok(())
+        self.set(user, item, Some(rating)).map(drop)
     }
 
     /// Removes a rating. Returns whether there was one.
     pub fn unrate(&mut self, user: &str, item: &str) -> Result<bool> {
         self.data.prepare_change()?;
         let pair = self.data.ratings.users().find(user).zip(self.data.find_item(item));
-        Ok(pair.and_then(|(user, item)| self.set(user, item, None)).is_some())
+        pair.map_or(Ok(false), |(user, item)| Ok(self.set(user, item, None)?.is_some()))
     }
 
-    fn set(&mut self, user: u32, item: u32, rating: Option<f32>) -> Option<f32> {
+    fn set(&mut self, user: u32, item: u32, rating: Option<f32>) -> Result<Option<f32>> {
         self.last_query = LastQuery::default();
-        let replaced = self.data.set(user, item, rating);
+        let replaced = self.data.set(user, item, rating)?;
         self.scorer.update(&self.data, user, item);
-        replaced
+        Ok(replaced)
     }
 
     /// Searches now for the neighbors that predicting `item`, or else ranking, will need.

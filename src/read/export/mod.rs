@@ -12,7 +12,7 @@ use super::dataset::check_width;
 use super::header::Header;
 use super::matcher::{Film, Matcher, settle};
 use super::record::Record;
-use super::table::{Head, Plan, Target};
+use super::table::{Dialect, Head, Target};
 use crate::data::{Scale, widen};
 use crate::error::ensure;
 use crate::task::Pace;
@@ -109,12 +109,12 @@ impl Target for Export {
         chosen
     }
 
-    fn recognize(&mut self, name: &str, head: &Head) -> Result<Plan> {
+    fn recognize(&mut self, name: &str, head: &Head) -> Result<Dialect> {
         for sample in head.samples(None) {
             for header in Header::candidates(&sample) {
                 if let Some(columns) = Columns::find(&header, &base_name(name))? {
                     self.columns = columns;
-                    return Ok(Plan { delimiter: sample.delimiter, skip: header.row.line });
+                    return Ok(Dialect { delimiter: sample.delimiter, skip: header.row.line });
                 }
             }
         }
