@@ -51,6 +51,8 @@ pub(crate) struct Traits {
     pub k: Option<usize>,
     /// Whose neighbors decide, if the method is nothing but their vote.
     pub voters: Option<Axis>,
+    /// How their votes become a rating.
+    pub predictor: crate::search::Predictor,
     /// Whether fitting takes far longer than the queries of an evaluation.
     pub slow_to_fit: bool,
     /// Whether its own predictions, and not only the fallback's, rest on the biases.

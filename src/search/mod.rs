@@ -7,6 +7,7 @@ pub mod neighbors;
 mod options;
 pub mod similarity;
 
+pub(crate) use evolution::{Center, Predictor};
 pub use kernel::Kernel;
 pub use options::SearchOptions;
 pub use similarity::Similarity;

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::evolution::evolve;
+use super::evolution::{Predictor, evolve};
 use super::kernel::Kernel;
 use super::similarity::{Comparison, Similarity, genetic};
 use crate::Result;
@@ -61,9 +61,9 @@ impl SearchOptions {
         self.similarity == Similarity::Genetic && self.genetic_weights.is_none()
     }
 
-    pub(crate) async fn evolve(&mut self, matrix: Matrix<'_>, pace: &Pace) {
+    pub(crate) async fn evolve(&mut self, matrix: Matrix<'_>, predictor: Predictor, pace: &Pace) {
         let rng = &mut fastrand::Rng::with_seed((*self.seed.get_or_insert(1)).into());
-        self.genetic_weights = Some(evolve(matrix, self.k(), rng, pace).await);
+        self.genetic_weights = Some(evolve(matrix, self.k(), predictor, rng, pace).await);
     }
 
     /// Less what the similarity has no use for.

@@ -147,7 +147,7 @@ test("a user who rates everything alike has no correlation, and no NaN gets out"
   }
 });
 
-test("the genetic weights are seeded and stored", async () => {
+test("the genetic weights are seeded, stored, and better than flat ones", async () => {
   const ratings = await generateRatings({ users: 150, items: 80, ratings: 4000 });
   const options = { method: "user-knn", similarity: "genetic", k: 15 };
   const evolve = (seed) => Recommender.fit(ratings, { ...options, seed });
@@ -156,6 +156,20 @@ test("the genetic weights are seeded and stored", async () => {
   assert.deepEqual(again.settings.geneticWeights, weights);
   assert.notDeepEqual(other.settings.geneticWeights, weights);
   assert.deepEqual((await Recommender.load(model.save())).settings.geneticWeights, weights);
+
+  // One split's 800 ratings are too few to tell the two apart.
+  const methods = [options, { ...options, geneticWeights: [1, 1, 1, 1, 1] }];
+  const plan = { methods, split: { type: "k-fold", folds: 5 }, ranking: "none" };
+  const [learned, blind] = (await evaluate(ratings, plan)).results;
+  assert.ok(learned.mae < blind.mae, `${learned.mae} against ${blind.mae}`);
+});
+
+test("on real ratings, evolved weights beat flat ones", needs("ml-100k"), async () => {
+  const options = { method: "user-knn", similarity: "genetic" };
+  const methods = [options, { ...options, geneticWeights: [1, 1, 1, 1, 1] }];
+  const ratings = await loadRatings(dataPath("ml-100k"));
+  const [evolved, flat] = (await evaluate(ratings, { methods, ranking: "none" })).results;
+  assert.ok(evolved.mae < flat.mae, `${evolved.mae} against ${flat.mae}`);
 });
 
 test(
@@ -167,9 +181,16 @@ test(
       similarity: "genetic",
       aggregation: "deviation-from-mean",
     };
-    const methods = [options, { ...options, geneticWeights: [-1, -0.5, 0, 0.5, 1] }];
+    const methods = [
+      options,
+      { ...options, geneticWeights: [-1, -0.5, 0, 0.5, 1] },
+      { ...options, geneticWeights: [1, 1, 1, 1, 1] },
+    ];
     const ratings = await loadRatings(dataPath("ml-100k"));
-    const [evolved, contrary] = (await evaluate(ratings, { methods, ranking: "none" })).results;
+    const [evolved, contrary, flat] = (await evaluate(ratings, { methods, ranking: "none" }))
+      .results;
     assert.ok(evolved.mae < contrary.mae - 0.03, `${evolved.mae} against ${contrary.mae}`);
+    // With this aggregation the flat weights are the best known, and the search must find them.
+    assert.ok(evolved.mae <= flat.mae, `${evolved.mae} against ${flat.mae}`);
   },
 );

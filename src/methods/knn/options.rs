@@ -7,6 +7,7 @@ use crate::Result;
 use crate::data::Axis;
 use crate::format::{Sections, Writer};
 use crate::methods::{Data, Neighborhood, Recipe, Traits};
+use crate::search::{Center, Predictor};
 use crate::task::Pace;
 
 /// How the neighbors' ratings become a prediction.
@@ -37,6 +38,20 @@ pub struct Voting {
     pub neighborhood: Neighborhood,
 }
 
+impl Voting {
+    fn predictor(self) -> Predictor {
+        Predictor {
+            center: match self.aggregation {
+                Aggregation::Mean | Aggregation::WeightedMean => Center::Nothing,
+                Aggregation::DeviationFromMean => Center::RowMean,
+                Aggregation::Residual => Center::Biases,
+            },
+            is_weighted: self.aggregation != Aggregation::Mean,
+            per_item: self.neighborhood == Neighborhood::PerItem,
+        }
+    }
+}
+
 macro_rules! knn {
     ($(#[$doc:meta])* $method:ident, $axis:expr) => {
         $(#[$doc])*
@@ -50,7 +65,8 @@ macro_rules! knn {
 
             fn traits(&self) -> Traits {
                 let uses_biases = self.0.aggregation == Aggregation::Residual;
-                Traits { k: Some(100), voters: Some($axis), uses_biases, ..Traits::default() }
+                let (voters, predictor) = (Some($axis), self.0.predictor());
+                Traits { k: Some(100), voters, predictor, uses_biases, ..Traits::default() }
             }
 
             async fn fit(&self, data: &Data, _: &Pace) -> Result<Knn> {

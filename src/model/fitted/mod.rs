@@ -51,7 +51,7 @@ impl Recommender {
         let mut pace = pace.clone();
         if options.search.must_evolve() {
             let matrix = data.ratings.matrix(traits.voters.unwrap_or(Axis::Users));
-            options.search.evolve(matrix, &pace.part(0.0, 0.8)).await;
+            options.search.evolve(matrix, traits.predictor, &pace.part(0.0, 0.8)).await;
             (data.search, pace) = (options.search.clone(), pace.part(0.8, 1.0));
         }
         pace.checkpoint("indexing", 0, 1).await;

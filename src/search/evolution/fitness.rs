@@ -4,104 +4,156 @@
 
 use fastrand::Rng;
 
+use super::{Center, Predictor};
 use crate::data::{Matrix, Row, RowBuf};
 use crate::search::neighbors::{Key, keep_best};
 use crate::search::similarity::genetic::{BINS, Weights, bin};
-use crate::task::Pace;
 
-/// How many rows are predicted, and from how many others.
-const PROBES: usize = 192;
+/// How many rows may vote.
 const CANDIDATES: usize = 1000;
 /// A fifth of a probe's ratings is hidden, up to this many.
-const MOST_HIDDEN: usize = 16;
+const MOST_HIDDEN: usize = 64;
+/// How often one row may be a probe.
+const MOST_TURNS: usize = 8;
+/// A bias is a mean that counts this many more ratings, all of them as expected.
+const DAMPING: f32 = 5.0;
 
-pub(super) struct Fitness {
-    probes: Vec<Probe>,
+/// The rows that may vote, and what is expected of their ratings.
+pub(super) struct Sample<'a> {
+    matrix: Matrix<'a>,
+    predictor: Predictor,
     /// The model's K, scaled down as the candidates are.
     k: usize,
+    /// Each with its own offset, in id order, which settles ties here as it does in the model.
+    candidates: Vec<(u32, f32)>,
+    mean: f32,
+    /// By column, the sum of the ratings less the mean, and their number.
+    columns: Vec<(f32, f32)>,
 }
 
 /// A row with some of its ratings hidden.
-struct Probe {
-    /// For each candidate that shares a column with it, the share of differences in each bin.
-    shares: Vec<[f32; BINS]>,
+pub(super) struct Probe {
+    /// For each candidate that shares a column with it, the number of differences in each bin.
+    counts: Vec<[f32; BINS]>,
     hidden: Vec<Hidden>,
 }
 
-/// Ratings here are deviations from their own row's mean.
+/// Ratings here are deviations from what was expected of them.
 struct Hidden {
     truth: f32,
-    votes: Vec<(usize, f32)>,
+    votes: Vec<(u32, f32)>,
 }
 
-impl Fitness {
-    pub async fn new(matrix: Matrix<'_>, k: usize, rng: &mut Rng, pace: &Pace) -> Self {
-        let mut rows = Vec::from_iter(matrix.rows.present().map(|row| matrix.rows.row(row)));
+impl<'a> Sample<'a> {
+    pub fn new(matrix: Matrix<'a>, k: usize, predictor: Predictor, rng: &mut Rng) -> Self {
+        let mut rows = Vec::from_iter(matrix.rows.present());
+        let (sum, count) = rows
+            .iter()
+            .map(|&row| matrix.rows.row(row))
+            .fold((0.0, 0), |all, row| (all.0 + row.mean() * row.len() as f64, all.1 + row.len()));
+        let mean = (sum / count as f64) as f32;
+        let columns = matrix.columns.rows().map(|column| {
+            (column.values.iter().map(|rating| rating - mean).sum(), column.len() as f32)
+        });
+        let k = (k as f64 * (CANDIDATES as f64 / rows.len() as f64).min(1.0)).max(1.0) as usize;
+        let mut sample =
+            Self { matrix, predictor, k, candidates: Vec::new(), mean, columns: columns.collect() };
+
         rng.shuffle(&mut rows);
-        let candidates = rows.iter().take(CANDIDATES).map(|&row| (row, row.mean() as f32));
-        let candidates = Vec::from_iter(candidates);
-        let mut probes = Vec::new();
-        for (at, &row) in rows.iter().enumerate().filter(|(_, row)| row.len() >= 5).take(PROBES) {
-            let mut others = candidates.clone();
-            if at < others.len() {
-                others.remove(at);
-            }
-            probes.push(Probe::new(row, &others, matrix.scale.span(), rng));
-            pace.checkpoint("evolving", probes.len(), PROBES).await;
-        }
-        Self {
-            probes,
-            k: (k as f64 * candidates.len() as f64 / rows.len() as f64).max(1.0) as usize,
-        }
+        rows.truncate(CANDIDATES);
+        rows.sort_by_key(|&row| matrix.rows.ids().order().places[row as usize]);
+        sample.candidates =
+            rows.iter().map(|&row| (row, sample.row_offset(matrix.rows.row(row)))).collect();
+        sample
     }
 
-    /// The summed absolute error of deviation from the mean.
-    pub fn error(&self, weights: Weights) -> f64 {
-        let weights = weights.map(|weight| weight as f32);
-        self.probes.iter().map(|probe| f64::from(probe.error(weights, self.k))).sum()
+    /// Rows that are long enough to hide ratings of. Where they are few, each serves several times.
+    pub fn draw(&self, count: usize, rng: &mut Rng) -> Vec<u32> {
+        let rows = self.matrix.rows;
+        let long =
+            rng.choose_multiple(rows.present().filter(|&row| rows.row(row).len() >= 5), count);
+        long.iter().copied().cycle().take(count.min(MOST_TURNS * long.len())).collect()
     }
-}
 
-impl Probe {
-    fn new(row: Row, others: &[(Row, f32)], span: f32, rng: &mut Rng) -> Self {
-        let mut entries = Vec::from_iter(row.iter());
+    pub fn probe(&self, index: u32, rng: &mut Rng) -> Probe {
+        let (rows, span) = (self.matrix.rows, self.matrix.scale.span());
+        let mut entries = Vec::from_iter(rows.row(index).iter());
         rng.shuffle(&mut entries);
-        let (hidden, shown) = entries.split_at((row.len() / 5).min(MOST_HIDDEN));
+        let (hidden, shown) = entries.split_at((entries.len() / 5).min(MOST_HIDDEN));
         let shown = RowBuf::from_iter(shown.iter().copied());
-        let (mut shares, mut voters) = (Vec::new(), Vec::new());
-        for &(other, mean) in others {
+        let (mut all_counts, mut voters) = (Vec::new(), Vec::new());
+        for &(other, offset) in self.candidates.iter().filter(|(other, _)| *other != index) {
             let mut counts = [0.0; BINS];
-            shown.as_row().for_each_common(other, |_, x, y| counts[bin(x, y, span)] += 1.0);
-            let common: f32 = counts.iter().sum();
-            if common > 0.0 {
-                shares.push(counts.map(|count| count / common));
-                voters.push((other, mean));
+            shown
+                .as_row()
+                .for_each_common(rows.row(other), |_, x, y| counts[bin(x, y, span)] += 1.0);
+            if counts != [0.0; BINS] {
+                all_counts.push(counts);
+                voters.push((rows.row(other), offset));
             }
         }
-        let own_mean = shown.as_row().mean() as f32;
+        let own_offset = self.row_offset(shown.as_row());
         let hide = |&(column, rating): &(u32, f32)| {
-            let vote =
-                |(at, &(voter, mean)): (usize, &(Row, f32))| Some((at, voter.get(column)? - mean));
-            let votes = voters.iter().enumerate().filter_map(vote).collect();
-            Hidden { truth: rating - own_mean, votes }
+            let expected = self.mean + self.column_offset(column, Some(rating));
+            let vote = |(at, &(voter, offset)): (u32, &(Row, f32))| {
+                Some((at, voter.get(column)? - expected - offset))
+            };
+            let votes = (0..).zip(&voters).filter_map(vote).collect();
+            Hidden { truth: rating - expected - own_offset, votes }
         };
-        Self { shares, hidden: hidden.iter().map(hide).collect() }
+        Probe { counts: all_counts, hidden: hidden.iter().map(hide).collect() }
     }
 
-    fn error(&self, weights: [f32; BINS], k: usize) -> f32 {
-        let similarity = |shares: &[f32; BINS]| (0..BINS).map(|d| shares[d] * weights[d]).sum();
-        let keys = (0..).zip(&self.shares).map(|(at, shares)| Key::new(similarity(shares), at));
-        let mut nearest = Vec::from_iter(keys);
-        keep_best(&mut nearest, k);
-        let mut say = vec![0.0; self.shares.len()];
-        nearest.iter().for_each(|key| say[key.place() as usize] = key.similarity());
-        let error = |hidden: &Hidden| {
-            let add = |(sum, mass): (f32, f32), &(at, vote): &(usize, f32)| {
-                (sum + say[at] * vote, mass + say[at].abs())
-            };
-            let (sum, mass) = hidden.votes.iter().fold((0.0, f32::MIN_POSITIVE), add);
-            (sum / mass - hidden.truth).abs()
+    /// The summed absolute error on a probe's hidden ratings.
+    pub fn error(&self, probe: &Probe, weights: Weights) -> f64 {
+        let Predictor { center, is_weighted, per_item } = self.predictor;
+        let weights = weights.map(|weight| weight as f32);
+        // Dividing last, as the measure does, keeps equal weights' ties exact.
+        let similarity = |counts: &[f32; BINS]| {
+            (0..BINS).map(|d| counts[d] * weights[d]).sum::<f32>() / counts.iter().sum::<f32>()
         };
-        self.hidden.iter().map(error).sum()
+        let keys = (0..).zip(&probe.counts).map(|(at, counts)| Key::new(similarity(counts), at));
+        let keys = Vec::from_iter(keys);
+        let last_of =
+            |mut keys: Vec<Key>| (keys.len() > self.k).then(|| keep_best(&mut keys, self.k));
+        let last = if per_item { None } else { last_of(keys.clone()) };
+
+        let error = |Hidden { truth, votes }: &Hidden| {
+            let key = |&(at, _): &(u32, f32)| keys[at as usize];
+            let last = if per_item { last_of(votes.iter().map(key).collect()) } else { last };
+            let (mut sum, mut mass, mut strongest) = (0.0, f32::MIN_POSITIVE, 0.0_f32);
+            for vote in votes.iter().filter(|vote| last.is_none_or(|last| key(vote) <= last)) {
+                let weight = match center {
+                    _ if !is_weighted => 1.0,
+                    Center::Nothing => key(vote).similarity().max(0.0),
+                    _ => key(vote).similarity(),
+                };
+                (sum, mass) = (sum + weight * vote.1, mass + weight.abs());
+                strongest = strongest.max(weight.abs());
+            }
+            let shrinkage = if center == Center::Biases { strongest } else { 0.0 };
+            f64::from((sum / (mass + shrinkage) - truth).abs())
+        };
+        probe.hidden.iter().map(error).sum()
+    }
+
+    fn row_offset(&self, row: Row) -> f32 {
+        let deviation = |(column, rating)| rating - self.mean - self.column_offset(column, None);
+        let sum: f32 = row.iter().map(deviation).sum();
+        match self.predictor.center {
+            Center::Nothing => 0.0,
+            Center::RowMean => sum / row.len() as f32,
+            Center::Biases => sum / (row.len() as f32 + DAMPING),
+        }
+    }
+
+    /// A `hidden` rating must have no part in what is expected of it.
+    fn column_offset(&self, column: u32, hidden: Option<f32>) -> f32 {
+        let (sum, count) = self.columns[column as usize];
+        match (self.predictor.center, hidden) {
+            (Center::Biases, Some(rating)) => (sum - rating + self.mean) / (count - 1.0 + DAMPING),
+            (Center::Biases, None) => sum / (count + DAMPING),
+            _ => 0.0,
+        }
     }
 }
