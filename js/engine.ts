@@ -53,7 +53,7 @@ export function engineFor(model: Uint8Array): Promise<Engine> {
 }
 
 function started(build: Build): Promise<Engine> {
-  const starting = engines.get(build) ?? start(build, configured.wasm ?? wasmUrl(build));
+  const starting = engines.get(build) ?? start(build, configured.wasm);
   engines.set(build, starting);
   // A failure is not remembered, so a call after the network is back can succeed.
   starting.catch(() => engines.delete(build));
@@ -67,7 +67,20 @@ export async function engineInfo(): Promise<EngineInfo> {
   return { build, memoryBytes: memory.buffer.byteLength };
 }
 
-async function start(build: Build, wasm: Required<EngineOptions>["wasm"]): Promise<Engine> {
+function ownFile(build: Build): URL {
+  try {
+    return wasmUrl(build);
+  } catch (cause) {
+    // Cloudflare's workerd, for one, gives a module no address.
+    const advice = 'import "ejnr/simd.wasm", and pass it to configure({ build: "simd", wasm })';
+    throw new EjnrError("engine-failed", `the engine's file cannot be found here: ${advice}`, {
+      cause,
+    });
+  }
+}
+
+async function start(build: Build, given: EngineOptions["wasm"]): Promise<Engine> {
+  const wasm = given ?? ownFile(build);
   const bindings = BINDINGS[build];
   const isAddress = typeof wasm === "string" || wasm instanceof URL;
   try {

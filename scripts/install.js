@@ -1,14 +1,10 @@
 // Installs the pinned npm packages. Every command starts here, so it imports none of them.
-import { fail, run } from "./lib/shell.js";
-import { step } from "./lib/step.js";
+import { installPackages } from "./lib/packages.js";
+import { fail } from "./lib/shell.js";
 
 const [major, minor] = process.versions.node.split(".").map(Number);
-if (major < 20 || (major === 20 && minor < 19)) {
-  fail("building needs Node 20.19 or later: get it from https://nodejs.org");
+if (!((major === 20 && minor >= 19) || (major === 22 && minor >= 12) || major > 22)) {
+  fail("building needs Node 22.12 or later, or else 20.19: get it from https://nodejs.org");
 }
 
-await step(
-  "npm packages",
-  { inputs: ["package-lock.json"], outputs: ["node_modules/.package-lock.json"] },
-  () => run("npm", ["ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"]),
-);
+await installPackages("npm packages", ".");

@@ -3,6 +3,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { setUpBrowser } from "./lib/browsers.js";
 import { dataFolder, setUpData } from "./lib/data.js";
+import { installPackages } from "./lib/packages.js";
 import { setUpRust, WASM_TARGET } from "./lib/rust.js";
 import { attempt, fail, root } from "./lib/shell.js";
 import { buildSite } from "./lib/site.js";
@@ -57,7 +58,10 @@ const checks = {
     await buildSite("local");
     return nodeTests("browser", "--test-concurrency=1");
   },
-  consumers: () => nodeTests("consumers", "--test-concurrency=1"),
+  consumers: async () => {
+    await installPackages("Bun, Deno and workerd", "tests/consumers/runtimes");
+    return nodeTests("consumers", "--test-concurrency=1");
+  },
 };
 
 const asked = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(checks);

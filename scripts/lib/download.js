@@ -5,6 +5,7 @@ import { mkdir, mkdtemp, readdir, readFile, rename, rm, writeFile } from "node:f
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { unzipSync } from "fflate";
+import { EnvHttpProxyAgent, fetch } from "undici";
 import { attempt, which } from "./shell.js";
 
 /**
@@ -30,8 +31,10 @@ async function download({ name, url, sha256 }, timeoutSeconds) {
   const controller = new AbortController();
   const silence = new Error(`no answer for ${timeoutSeconds} s`);
   const timer = setTimeout(() => controller.abort(silence), timeoutSeconds * 1000);
+  // Node's own fetch ignores HTTPS_PROXY, HTTP_PROXY and NO_PROXY.
+  const dispatcher = new EnvHttpProxyAgent();
   try {
-    const response = await fetch(url, { signal: controller.signal });
+    const response = await fetch(url, { signal: controller.signal, dispatcher });
     if (!response.ok || !response.body) throw new Error(`HTTP ${response.status}`);
     const chunks = [];
     let [received, reported] = [0, 0];
@@ -46,6 +49,7 @@ async function download({ name, url, sha256 }, timeoutSeconds) {
     return unzipSync(verified(Buffer.concat(chunks), sha256));
   } finally {
     clearTimeout(timer);
+    await dispatcher.destroy();
   }
 }
 

@@ -27,8 +27,6 @@ function spawn(command, args, { env, ...options }) {
   return spawnSync(command, args, {
     cwd: root,
     env: { ...process.env, ...env },
-    // On Windows, npm is a batch file.
-    shell: process.platform === "win32" && command === "npm",
     ...options,
   });
 }

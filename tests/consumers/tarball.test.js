@@ -1,8 +1,7 @@
 // The packed package, installed outside the checkout and used with no configuration.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { cpSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { promisify } from "node:util";
@@ -11,32 +10,25 @@ import * as vite8 from "vite";
 import * as vite7 from "vite7";
 import webpack from "webpack";
 import { launch } from "../../scripts/lib/browsers.js";
+import { tool } from "../../scripts/lib/packages.js";
 import { root } from "../../scripts/lib/shell.js";
 import { serve } from "../support/server.js";
+import { installTarball } from "../support/tarball.js";
 
 const RESULT = "result: teapot by simd, teapot by simd";
 const STRICT = {
   "content-security-policy": "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'",
 };
 
-const project = realpathSync(mkdtempSync(join(tmpdir(), "ejnr-consumer-")));
-const at = (path) => join(project, path);
-const run = (command, ...args) => execFileSync(command, args, { cwd: project, encoding: "utf8" });
-const tool = (name, ...args) => run(join(root, "node_modules/.bin", name), ...args);
+const { project, tarball, at, run } = installTarball(new URL("app", import.meta.url));
 const browsers = {};
-let tarball;
 
 before(async () => {
-  cpSync(new URL("app", import.meta.url), project, { recursive: true });
-  writeFileSync(at("package.json"), JSON.stringify({ type: "module" }));
-  tarball = at(run("npm", "pack", "--silent", "--ignore-scripts", root).trim());
-  run("npm", "install", "--offline", "--no-audit", "--ignore-scripts", tarball);
   for (const name of ["chromium", "firefox"]) browsers[name] = await launch(name);
 });
 
 after(async () => {
   for (const browser of Object.values(browsers)) await browser.close();
-  rmSync(project, { recursive: true });
 });
 
 async function resultAt(url, browser = "chromium") {
@@ -56,7 +48,7 @@ async function resultIn(mounts, browser) {
 }
 
 test("in Node", () => {
-  assert.equal(run("node", "main.js").trim(), RESULT);
+  assert.equal(run("node", ["main.js"]).trim(), RESULT);
 });
 
 for (const vite of [vite7, vite8]) {
@@ -123,12 +115,31 @@ test("the shop recommends from its published model, with at most 200 KB of code"
   assert.ok(code.some((path) => path.endsWith(".wasm")) && total <= 200_000);
 });
 
+test("every link in its docs leads to a file that it holds", () => {
+  const installed = at("node_modules/ejnr");
+  const pages = readdirSync(installed, { recursive: true }).filter((name) => name.endsWith(".md"));
+  const links = pages.flatMap((page) => {
+    const found = readFileSync(join(installed, page), "utf8").matchAll(
+      /\]\((?!https?:|#)([^)#]+)/g,
+    );
+    return Array.from(found, ([, link]) => join(page, "..", link));
+  });
+  assert.ok(links.includes(join("docs", "guide.md")));
+  assert.deepEqual(
+    links.filter((link) => !existsSync(join(installed, link))),
+    [],
+  );
+});
+
 test("its types serve a strict project", () => {
-  assert.equal(tool("tsc", "--strict", "--noEmit", "--module", "nodenext", "types.ts"), "");
+  assert.equal(
+    run(...tool("typescript:tsc", "--strict", "--noEmit", "--module", "nodenext", "types.ts")),
+    "",
+  );
 });
 
 test("publint and arethetypeswrong find nothing", () => {
-  assert.match(tool("publint", "--strict", tarball), /All good/);
+  assert.match(run(...tool("publint", "--strict", tarball)), /All good/);
   const options = ["--profile", "esm-only", "--entrypoints", ".", "worker"];
-  assert.doesNotThrow(() => tool("attw", tarball, ...options));
+  assert.doesNotThrow(() => run(...tool("@arethetypeswrong/cli:attw", tarball, ...options)));
 });

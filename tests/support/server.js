@@ -10,6 +10,8 @@ export async function listen(handler) {
   return {
     url: `http://127.0.0.1:${server.address().port}/`,
     onRequest: (note) => server.prependListener("request", ({ url }) => note(url)),
+    /** Makes it a proxy, which answers CONNECT. */
+    onConnect: (tunnel) => server.on("connect", tunnel),
     close: () => server.close().closeAllConnections(),
   };
 }

@@ -3,8 +3,10 @@ import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
 import { createHash } from "node:crypto";
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { connect } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { pipeline } from "node:stream";
 import { test } from "node:test";
 import { promisify } from "node:util";
 import { strToU8, unzipSync, zipSync } from "fflate";
@@ -22,6 +24,8 @@ const WHEEL = zip({
   "tiny-1.0.dist-info/METADATA": "Metadata-Version: 2.1\nName: tiny\nVersion: 1.0\n",
   "tiny-1.0.dist-info/WHEEL": "Wheel-Version: 1.0\nTag: py3-none-any\n",
 });
+
+for (const name of Object.keys(process.env)) if (/_proxy$/i.test(name)) delete process.env[name];
 
 /** An empty cache, and a list with one dataset whose host behaves as `host.respond` says. */
 async function setUp(t, respond) {
@@ -69,6 +73,37 @@ for (const [fault, respond, reason] of [
     assert.match(printed(), reason);
   });
 }
+
+test("downloads go through the proxy that the environment names", async (t) => {
+  const { fetch, cached, dataset, folder, host } = await setUp(t, (response) =>
+    response.end(ORIGINAL),
+  );
+  const { host: origin, port } = new URL(dataset.url);
+  const [proxy, tunnels] = [await listen(() => {}), []];
+  proxy.onConnect((request, client) => {
+    tunnels.push(request.url);
+    const server = connect(port, "127.0.0.1", () => client.write("HTTP/1.1 200 OK\r\n\r\n"));
+    pipeline(client, server, client, () => {});
+  });
+  t.after(proxy.close);
+  const fetchWith = async (env) => {
+    rmSync(join(folder, "cache"), { recursive: true, force: true });
+    Object.assign(process.env, env);
+    await fetch();
+    for (const name in env) delete process.env[name];
+    return [tunnels.splice(0), cached()];
+  };
+
+  assert.deepEqual(await fetchWith({ HTTP_PROXY: proxy.url }), [[origin], ["tiny"]]);
+  assert.deepEqual(await fetchWith({ HTTP_PROXY: proxy.url, NO_PROXY: "127.0.0.1" }), [
+    [],
+    ["tiny"],
+  ]);
+  // The host speaks no TLS, so this download fails, but only once it is through the tunnel.
+  dataset.url = dataset.url.replace("http:", "https:");
+  assert.deepEqual(await fetchWith({ HTTPS_PROXY: proxy.url }), [[origin], []]);
+  assert.equal(host.requests, 2);
+});
 
 const skip = !which("python3", "python") && "needs Python";
 test("a wheel stands in until the host is back", { skip }, async (t) => {
