@@ -7,6 +7,7 @@ use crate::rank::{Basis, Biases, Cause, Popularity, Query, Scores};
 use crate::search::SearchOptions;
 use crate::search::neighbors::Search;
 use crate::search::similarity::Scanner;
+use crate::task::{self, Pace};
 use crate::{Result, memory};
 
 pub(crate) struct Data {
@@ -38,16 +39,22 @@ impl Data {
 
     /// Neighbor search among users, or among items.
     pub fn neighbors(&self, axis: Axis) -> Result<Search<'_>> {
-        let (matrix, slot) = (self.ratings.matrix(axis), &self.scanners[axis as usize]);
-        let scanner = match slot.get() {
-            Some(scanner) => scanner,
-            None => {
-                let scanner = self.search.comparison().scanner(matrix, axis)?;
-                slot.get_or_init(|| scanner)
-            }
-        };
-        memory::room_for(0)?;
-        Ok(Search { matrix, scanner: scanner.as_ref() })
+        match self.scanners[axis as usize].get() {
+            Some(scanner) => memory::room_for(0)
+                .map(|()| Search { matrix: self.ratings.matrix(axis), scanner: scanner.as_ref() }),
+            None => task::run(async |pace| self.index(axis, pace).await),
+        }
+    }
+
+    /// As [`Self::neighbors`], with pauses if the index is yet to be made.
+    pub async fn index(&self, axis: Axis, pace: &Pace) -> Result<Search<'_>> {
+        let slot = &self.scanners[axis as usize];
+        if slot.get().is_none() {
+            let matrix = self.ratings.matrix(axis);
+            let scanner = self.search.comparison().scanner(matrix, axis, pace).await?;
+            slot.get_or_init(|| scanner);
+        }
+        self.neighbors(axis)
     }
 
     pub fn query(&self, user: u32) -> Query {

@@ -181,6 +181,23 @@ fn selection_is_exact_among_many_rows_and_many_ties() {
     }
 }
 
+/// Very short rows, which `auto` keeps as lists alone, with and without a few long ones.
+#[test]
+fn a_long_tail_of_rows_matches_the_oracle() {
+    let rng = &mut Rng::with_seed(4);
+    for (long, short, items) in [(3, 1000, 300), (0, 1500, 4000)] {
+        let mut cells = random_cells(rng, long, 600, 1.5);
+        for user in long..long + short {
+            for _ in 0..rng.u8(1..3) {
+                let item = (rng.f64().powi(2) * f64::from(items)) as u32;
+                cells.insert((2 * user, 2 * item), f32::from(rng.u8(1..=5)));
+            }
+        }
+        let model = fit(&cells, Similarity::Ejnr, (Kernel::Auto, None));
+        assert_lists(&model, Axis::Users, 9, &oracle(&cells, Axis::Users, Similarity::Ejnr, 9));
+    }
+}
+
 #[test]
 fn counters_do_not_overflow() {
     for length in [15, 16, 17, 254, 255, 256, 257, 511, 3_969, 65_535, 65_537] {

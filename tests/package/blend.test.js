@@ -32,7 +32,8 @@ function weightsFor(target, items) {
   for (const link of links) {
     link.weight = Math.min(1, (link.ejnr ** 2 * product(target, target)) / votes);
   }
-  for (const link of links) {
+  const raters = (link) => items.get(link.item).size;
+  for (const link of links.toSorted((a, b) => raters(a) - raters(b) || b.item - a.item)) {
     const fitted = sum(links, ({ item, weight }) => weight * product(item, link.item));
     const step =
       (link.product - fitted - ridge * link.weight) / (product(link.item, link.item) + ridge);

@@ -5,10 +5,14 @@
 //! counts double. Those products are never stored. Coordinate descent is turned inside out instead:
 //! one scan yields one item's products with all the others, and that is enough to update its weight
 //! in every regression that it is part of.
+//!
+//! Each product is counted only once. Items take their turn from the rarest to the most rated, and a
+//! scan covers only those whose turn is still to come. What these will need to know of the scanned
+//! item is left with them, in a running residual for each link.
 
 use wide::f32x4;
 
-use crate::data::{Axis, Csr, Row, invert};
+use crate::data::{Axis, Csr, Row};
 use crate::methods::Data;
 use crate::search::kernel::{Columns, Counters, Ratio, Scan};
 use crate::task::Pace;
@@ -21,73 +25,76 @@ const STEP: f32 = 0.7;
 
 /// Turns each item's nearest items and their similarities into weights from 0 to 1.
 pub(super) async fn regress(data: &Data, mut links: Csr, pace: &Pace) -> Result<Csr> {
-    let (search, items) = (data.neighbors(Axis::Items)?, data.ratings.items());
-    let ridge = RIDGE * (data.ratings.count() as f32).sqrt();
-    let squares = Vec::from_iter(items.rows().map(|raters| 2.0 * raters.len() as f32));
-    let curvature = |item: u32| squares[item as usize] + ridge;
-
-    // The first guess follows similarity, and gives out as many votes as the item has raters.
-    for (target, square) in (0..).zip(&squares) {
-        let (row, span) = (links.row(target), links.span(target));
-        let votes: f32 = row.iter().map(|(source, near)| near * near * curvature(source)).sum();
-        for value in &mut links.values[span] {
-            *value = (*value * *value * square / votes).min(1.0);
-        }
-    }
-
-    // For each item, the regressions that it is part of, and its place in each.
-    let places = (0..links.len() as u32).flat_map(|target| {
-        let sources = links.row(target).indices.iter().enumerate();
-        sources.map(move |(place, &source)| (source, target, place as f32))
-    });
-    let places = Csr::gather(links.len(), places)?;
-
-    // Scans list items by position, most rated first. The costly ones are linked to their like, so
-    // their scans can stop early.
+    let (search, items) =
+        (data.index(Axis::Items, &pace.part(0.0, 0.0)).await?, data.ratings.items());
     let columns = match search.scanner.columns() {
         Some(columns) => columns,
-        None => &Columns::new(search.matrix, None)?,
+        None => &Columns::new(search.matrix, None, &pace.part(0.0, 0.0)).await?,
     };
-    let positions = invert(columns.rows());
-    links.indices.iter_mut().for_each(|item| *item = positions[*item as usize]);
-    let ends = Vec::from_iter((0..).zip(&positions).map(|(target, position)| {
-        1 + *links.row(target).indices.iter().fold(position, Ord::max) as usize
-    }));
+    let (rows, positions) = (columns.rows(), columns.positions());
+    let ridge = RIDGE * (data.ratings.count() as f32).sqrt();
+    let square = |item: u32| 2.0 * items.row(item).len() as f32;
 
-    let mut products = Products::new(columns)?;
-    let mut ticker = pace.ticker("weights", items.size());
-    for (done, source) in items.present().enumerate() {
-        let targets = places.row(source);
-        let Some(end) = targets.indices.iter().map(|&target| ends[target as usize]).max() else {
-            continue;
-        };
-        let products = products.with(items.row(source), end);
-        for (target, place) in targets.iter() {
-            let wanted = products[positions[target as usize] as usize];
-            let unexplained = wanted - dot(links.row(target), products);
-            let at = links.span(target).start + place as usize;
-            let weight = &mut links.values[at];
-            *weight += STEP * (unexplained - ridge * *weight) / curvature(source);
-            *weight = weight.max(0.0);
+    // From here on a link names its source by position, and an item's links are in that order.
+    let (mut ticker, mut sorted) =
+        (pace.part(0.0, 0.1).ticker("weights", items.size()), Vec::new());
+    for target in 0..links.len() as u32 {
+        // The first guess follows similarity, and gives out as many votes as the item has raters.
+        let near = links.row(target).iter();
+        let votes: f32 = near.clone().map(|(source, it)| it * it * (square(source) + ridge)).sum();
+        sorted.clear();
+        sorted.extend(near.map(|(source, near)| {
+            let guess = (near * near * square(target) / votes).min(1.0);
+            u64::from(positions[source as usize]) << 32 | u64::from(guess.to_bits())
+        }));
+        sorted.sort_unstable();
+        for (at, &link) in links.span(target).zip(&sorted) {
+            (links.indices[at], links.values[at]) =
+                ((link >> 32) as u32, f32::from_bits(link as u32));
         }
-        ticker.tick(done).await;
+        ticker.tick(target as usize).await;
     }
-    links.indices.iter_mut().for_each(|position| *position = columns.rows()[*position as usize]);
+    // For each position, the regressions that it is part of, and its place in each.
+    let places = |target: usize| {
+        let sources = links.row(target as u32).indices.iter().enumerate();
+        sources.map(move |(place, &source)| (source, target as u32, place as f32))
+    };
+    let places = Csr::gather_paced(links.len(), links.len(), places, &pace.part(0.1, 0.2)).await?;
+
+    // A link's product with its target, less its products with the links that have had their turn.
+    let mut residuals = memory::filled(0.0, links.indices.len())?;
+    let (mut products, mut gathered) = (Products::new(columns)?, Vec::new());
+    let mut ticker = pace.part(0.2, 1.0).ticker("weights", items.size());
+    for (position, &item) in rows.iter().enumerate().rev() {
+        let products = products.with(items.row(item), position);
+        let product = |other: u32| products.get(other as usize).copied().unwrap_or(0.0);
+        for at in links.span(item) {
+            residuals[at] += product(links.indices[at]);
+        }
+        for (target, place) in places.row(position as u32).iter() {
+            let start = links.span(target).start;
+            let (to_come, at) = (start..start + place as usize, start + place as usize);
+            gathered.clear();
+            gathered.extend(links.indices[to_come.clone()].iter().map(|&it| products[it as usize]));
+            let explained = dot(&links.values[to_come.clone()], &gathered);
+            let unexplained = residuals[at] + product(positions[target as usize]) - explained;
+            let weight = &mut links.values[at];
+            *weight = (*weight + STEP * (unexplained / (square(item) + ridge) - *weight)).max(0.0);
+            for (residual, product) in residuals[to_come].iter_mut().zip(&gathered) {
+                *residual -= *weight * product;
+            }
+        }
+        ticker.tick(rows.len() - position).await;
+    }
+    links.indices.iter_mut().for_each(|position| *position = rows[*position as usize]);
     Ok(links)
 }
 
-fn dot(weights: Row, dense: &[f32]) -> f32 {
-    let (indices, last_indices) = weights.indices.as_chunks::<4>();
-    let (values, last_values) = weights.values.as_chunks::<4>();
-    let mut sums = f32x4::ZERO;
-    for (indices, &values) in indices.iter().zip(values) {
-        sums += f32x4::from(indices.map(|index| dense[index as usize])) * f32x4::from(values);
-    }
-    let rest = last_indices.iter().zip(last_values);
-    sums.to_array()
-        .into_iter()
-        .chain(rest.map(|(&index, value)| dense[index as usize] * value))
-        .sum()
+fn dot(a: &[f32], b: &[f32]) -> f32 {
+    let ((a, last_a), (b, last_b)) = (a.as_chunks::<4>(), b.as_chunks::<4>());
+    let sums =
+        a.iter().zip(b).fold(f32x4::ZERO, |sums, (&a, &b)| sums + f32x4::from(a) * f32x4::from(b));
+    sums.to_array().into_iter().chain(last_a.iter().zip(last_b).map(|(a, b)| a * b)).sum()
 }
 
 /// One item's products with the others, an item at a time.
@@ -105,7 +112,7 @@ impl<'a> Products<'a> {
         Ok(Self { columns, counters: Counters::default(), scan: Scan::default(), spread })
     }
 
-    /// The product with the item at each position before `end`, of which `raters` must be one.
+    /// The product with the item at each position before `end`.
     fn with(&mut self, raters: Row, end: usize) -> &[f32] {
         let Self { columns, counters, scan, spread } = self;
         scan.positions.iter().for_each(|&position| spread[position as usize] = 0.0);
@@ -114,6 +121,7 @@ impl<'a> Products<'a> {
         for (&position, &product) in scan.positions.iter().zip(&scan.scores) {
             spread[position as usize] = product;
         }
-        if scan.positions.is_empty() { &scan.scores } else { spread }
+        let is_dense = scan.positions.is_empty() && scan.scores.len() == end;
+        if is_dense { &scan.scores } else { &spread[..end] }
     }
 }

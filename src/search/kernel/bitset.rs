@@ -6,6 +6,7 @@ use wide::{u8x16, u32x4};
 
 use super::{Ratio, Scan, check_size, set_bit};
 use crate::data::{Matrix, Row};
+use crate::task::Pace;
 use crate::{Result, memory};
 
 /// The two ways to count a pair.
@@ -64,7 +65,12 @@ pub(crate) struct Bitsets {
 }
 
 impl Bitsets {
-    pub fn new(matrix: Matrix, popcount: Popcount, density_threshold: Option<f64>) -> Result<Self> {
+    pub async fn new(
+        matrix: Matrix<'_>,
+        popcount: Popcount,
+        density_threshold: Option<f64>,
+        pace: &Pace,
+    ) -> Result<Self> {
         // One step of a merge costs about as much as counting 1,024 columns of two dense rows.
         let threshold = density_threshold.unwrap_or(1.0 / 1024.0);
         let columns = matrix.columns.size();
@@ -77,7 +83,9 @@ impl Bitsets {
         };
         let dense = matrix.rows.rows().filter(|row| row.len() > bitsets.sparse_up_to).count();
         check_size(dense, popcount.planes() * bitsets.width)?;
-        for row in matrix.rows.rows() {
+        let mut ticker = pace.ticker("indexing", matrix.rows.size());
+        for (done, row) in matrix.rows.rows().enumerate() {
+            ticker.tick(done).await;
             let mut planes = memory::with_capacity(bitsets.vectors_for(row))?;
             bitsets.encode(row, matrix.scale.like_above, &mut planes);
             bitsets.rows.push(planes);

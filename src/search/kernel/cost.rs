@@ -3,10 +3,14 @@
 //! Costs are in processor cycles, as measured in V8 on x86-64. Only their ratios matter, and a wrong
 //! choice costs time alone, since every kernel gives the same answer.
 
+use super::columns::BLOCK;
 use crate::data::{Matrix, Row};
 
 /// For each row: adding a column's two bitsets to the counters.
 const ADD_BITSETS: f64 = 1.0 / 32.0;
+/// The same where all the bitsets take more than `CACHE_BYTES`, and so come from main memory.
+const FETCH_BITSETS: f64 = 1.0 / 8.0;
+const CACHE_BYTES: f64 = 16e6;
 /// For each rating of a query: finding its column's bitsets, and setting its own bit at the start.
 const FIND_BITSETS: f64 = 30.0;
 /// For each rating of a query: finding its column's list, whose end is a mispredicted branch.
@@ -31,17 +35,33 @@ pub(super) fn listing_is_cheaper(entries: f64, rows: usize) -> bool {
     entries * SCORE_LISTED <= rows as f64 * SCORE_ALL
 }
 
-/// The share of the rows that must rate a column for its bitsets to be faster than its list: the
-/// paper's density threshold, turned sideways.
-pub(super) fn column_threshold(matrix: Matrix) -> f64 {
-    let rows = matrix.rows.size() as f64;
+/// How many positions the head of the columns should have, and the most ratings that a column may
+/// have and still be faster as a list: the paper's density threshold, turned sideways. `sizes` are
+/// the rows' lengths, longest first.
+pub(super) fn layout(matrix: Matrix, sizes: &[f32]) -> (usize, f64) {
+    let ratings: f64 = sizes.iter().map(|&size| f64::from(size)).sum();
     // Each of a column's raters walks its whole list.
     let walked: f64 = matrix.columns.rows().map(|column| (column.len() as f64).powi(2)).sum();
-    if listing_is_cheaper(walked / rows, matrix.rows.size()) {
+    if listing_is_cheaper(walked / matrix.rows.size() as f64, matrix.rows.size()) {
         // One bitset would make a query pass over every row, which the typical one need not do.
-        return 1.0;
+        return (0, f64::INFINITY);
     }
-    ((FIND_BITSETS + rows * ADD_BITSETS - FIND_LIST) / WALK_LIST / rows).max(0.0)
+    let all_bytes = (matrix.columns.size() as f64 * sizes.len() as f64) / 4.0;
+    let add = if all_bytes > CACHE_BYTES { FETCH_BITSETS } else { ADD_BITSETS };
+    // What a block saves as a list, for each rating of a query. The chance that a row has the column
+    // which a query goes through is about its length, times this.
+    let chance = walked / (ratings * ratings);
+    let saving = |block: &[f32]| {
+        BLOCK as f64 * add - f64::from(block.iter().sum::<f32>()) * chance * WALK_LIST
+    };
+    let savings = sizes.chunks(BLOCK).rev().map(saving).take_while(|&saving| saving > 0.0);
+    let (blocks, saved) =
+        savings.fold((0, 0.0), |(blocks, saved), more| (blocks + 1, saved + more));
+    let head = sizes.len() - if saved > FIND_LIST { blocks * BLOCK } else { 0 };
+
+    let share: f64 = sizes[..head].iter().map(|&size| f64::from(size) / ratings).sum();
+    let least = (FIND_BITSETS + head as f64 * add - FIND_LIST).max(0.0) / WALK_LIST;
+    (head, if head == 0 { f64::INFINITY } else { least / share })
 }
 
 /// Whether to compare pair by pair and not through columns: so it is for a few long, dense rows.

@@ -5,7 +5,6 @@ use super::selector::Selector;
 use super::shortlists::Shortlists;
 use super::sorter::Sorter;
 use super::{Neighbor, Search};
-use crate::data::invert;
 use crate::error::ensure;
 use crate::search::kernel::Scan;
 use crate::task::Pace;
@@ -142,7 +141,6 @@ impl Search<'_> {
     }
 
     fn positions_of(self, rows: &[u32]) -> Vec<u32> {
-        let Some(positions) = self.scanner.rows().map(invert) else { return rows.to_vec() };
-        rows.iter().map(|&row| positions[row as usize]).collect()
+        rows.iter().map(|&row| self.scanner.position_of(row)).collect()
     }
 }

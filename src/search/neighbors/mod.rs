@@ -50,13 +50,8 @@ impl<'a> Search<'a> {
     pub fn find(self, query: Row, itself: Option<u32>) -> Found<'a> {
         let mut scan = Scan::default();
         self.scanner.start(self.matrix)(query, self.matrix.rows.size(), &mut scan);
-        let position_of = |row| {
-            self.scanner
-                .rows()
-                .map_or(Some(row as usize), |rows| rows.iter().position(|&at| at == row))
-        };
-        if let Some(position) = itself.and_then(position_of) {
-            scan.forget(position as u32);
+        if let Some(row) = itself {
+            scan.forget(self.scanner.position_of(row));
         }
         Found { search: self, scan }
     }

@@ -6,6 +6,7 @@ use crate::data::{Matrix, Row};
 use crate::search::kernel::{
     Bitsets, Columns, Counters, Kernel, Popcount, Ratio, once_is_cheaper, pairs_are_cheaper,
 };
+use crate::task::Pace;
 
 struct Counting {
     ratio: Ratio,
@@ -19,20 +20,27 @@ enum Index {
     Columns(Columns),
 }
 
-pub(super) fn scanner(
+pub(super) async fn scanner(
     ratio: Ratio,
     comparison: &Comparison,
-    matrix: Matrix,
+    matrix: Matrix<'_>,
+    pace: &Pace,
 ) -> Result<Box<dyn Scanner>> {
     let threshold = comparison.density_threshold;
     let index = match comparison.kernel {
         Kernel::Sparse => Index::None,
-        Kernel::Bitset => Index::Bitsets(Bitsets::new(matrix, Popcount::Words, threshold)?),
-        Kernel::Simd => Index::Bitsets(Bitsets::new(matrix, Popcount::Vectors, threshold)?),
-        Kernel::Auto if threshold.is_none() && pairs_are_cheaper(matrix) => {
-            Index::Bitsets(Bitsets::new(matrix, Popcount::Vectors, Some(0.0))?)
+        Kernel::Bitset => {
+            Index::Bitsets(Bitsets::new(matrix, Popcount::Words, threshold, pace).await?)
         }
-        Kernel::Auto | Kernel::Columns => Index::Columns(Columns::new(matrix, threshold)?),
+        Kernel::Simd => {
+            Index::Bitsets(Bitsets::new(matrix, Popcount::Vectors, threshold, pace).await?)
+        }
+        Kernel::Auto if threshold.is_none() && pairs_are_cheaper(matrix) => {
+            Index::Bitsets(Bitsets::new(matrix, Popcount::Vectors, Some(0.0), pace).await?)
+        }
+        Kernel::Auto | Kernel::Columns => {
+            Index::Columns(Columns::new(matrix, threshold, pace).await?)
+        }
     };
     Ok(Box::new(Counting { ratio, index, kernel: comparison.kernel }))
 }
@@ -75,7 +83,7 @@ impl Scanner for Counting {
         match &mut self.index {
             Index::None => {}
             Index::Bitsets(bitsets) => return bitsets.update(matrix, row, column),
-            Index::Columns(columns) => return columns.update(matrix, row, column).is_ok(),
+            Index::Columns(columns) => return columns.update(matrix, row, column),
         }
         true
     }

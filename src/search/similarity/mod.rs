@@ -19,6 +19,7 @@ use serde::{Deserialize, Serialize};
 use crate::Result;
 use crate::data::{Axis, Matrix, Row};
 use crate::search::kernel::{Columns, Kernel, Ratio, Scan};
+use crate::task::Pace;
 
 /// A measure of likeness. Each is undefined for rows with nothing in common.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -72,12 +73,17 @@ pub(crate) struct Comparison {
 }
 
 impl Comparison {
-    pub fn scanner(&self, matrix: Matrix, axis: Axis) -> Result<Box<dyn Scanner>> {
+    pub async fn scanner(
+        &self,
+        matrix: Matrix<'_>,
+        axis: Axis,
+        pace: &Pace,
+    ) -> Result<Box<dyn Scanner>> {
         let kernel = self.kernel;
         match self.similarity {
-            Similarity::Ejnr => counting::scanner(Ratio::Ejnr, self, matrix),
-            Similarity::Jnr => counting::scanner(Ratio::Jnr, self, matrix),
-            Similarity::Jaccard => counting::scanner(Ratio::Jaccard, self, matrix),
+            Similarity::Ejnr => counting::scanner(Ratio::Ejnr, self, matrix, pace).await,
+            Similarity::Jnr => counting::scanner(Ratio::Jnr, self, matrix, pace).await,
+            Similarity::Jaccard => counting::scanner(Ratio::Jaccard, self, matrix, pace).await,
             Similarity::Msd => scanner(Differences::Msd, kernel, matrix),
             Similarity::Jmsd => scanner(Differences::Jmsd, kernel, matrix),
             Similarity::Cjmsd => scanner(msd::Cjmsd, kernel, matrix),
@@ -121,6 +127,10 @@ pub(crate) trait Scanner: Send + Sync {
     /// The row at each position, if positions are not simply row indices.
     fn rows(&self) -> Option<&[u32]> {
         self.columns().map(Columns::rows)
+    }
+
+    fn position_of(&self, row: u32) -> u32 {
+        self.columns().map_or(row, |columns| columns.positions()[row as usize])
     }
 
     /// Whether a graph of `k` neighbors a row should score each pair once, for both of its rows.

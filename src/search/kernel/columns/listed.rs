@@ -1,13 +1,13 @@
 //! The sparse way through the columns, for a query that touches few rows: it visits only those.
 
-use super::{Column, Columns};
+use super::Columns;
 use crate::data::Row;
 use crate::search::kernel::{Ratio, Scan, cost, write_set_bits};
 
 /// Scratch space, which is all zero between queries.
 #[derive(Debug, Default)]
 pub(super) struct Touched {
-    /// A bit for each position. Reading them back lists the positions in order.
+    /// A bit for each position. Reading them back lists each touched position once.
     marks: Vec<u64>,
     /// Agreements and disagreements at each position.
     counts: Vec<[u32; 2]>,
@@ -15,26 +15,11 @@ pub(super) struct Touched {
 
 impl Columns {
     pub(super) fn touches_few(&self, query: Row) -> bool {
-        let entries = query.indices.iter().map(|&column| match &self.columns[column as usize] {
-            Column::Dense(_) => None,
-            Column::Rare(list) => Some(list.len() as u64),
-        });
-        entries
-            .sum::<Option<u64>>()
-            .is_some_and(|entries| cost::listing_is_cheaper(entries as f64, self.rows.len()))
-    }
-
-    /// Calls `visit(position, disagrees)` for each rating of the query's rare columns.
-    #[inline(always)]
-    pub(super) fn walk_lists(&self, query: Row, limit: usize, mut visit: impl FnMut(usize, usize)) {
-        for (column, value) in query.iter() {
-            if let Column::Rare(list) = &self.columns[column as usize] {
-                let dislikes = u32::from(value <= self.like_above);
-                for &entry in list.iter().take_while(|&&entry| ((entry >> 1) as usize) < limit) {
-                    visit((entry >> 1) as usize, ((entry ^ dislikes) & 1) as usize);
-                }
-            }
-        }
+        let mut entries = 0.0;
+        query.indices.iter().map(|&column| &self.columns[column as usize]).all(|column| {
+            entries += column.list.len() as f64;
+            column.bitsets.is_none() && cost::listing_is_cheaper(entries, self.rows.len())
+        })
     }
 
     #[inline(never)]
@@ -46,20 +31,38 @@ impl Columns {
         touched: &mut Touched,
         scan: &mut Scan,
     ) {
-        touched.marks.resize(limit.div_ceil(64), 0);
-        touched.counts.resize(limit, [0; 2]);
-        let (marks, counts) = (&mut touched.marks[..], &mut touched.counts[..limit]);
+        touched.marks.resize(touched.marks.len().max(limit.div_ceil(64)), 0);
+        touched.counts.resize(touched.counts.len().max(limit), [0; 2]);
+        let (marks, counts) =
+            (&mut touched.marks[..limit.div_ceil(64)], &mut touched.counts[..limit]);
+        let lists = query.indices.iter().map(|&column| &self.columns[column as usize].list);
         let mut entries = 0;
-        self.walk_lists(query, limit, |position, disagrees| {
-            marks[position / 64] |= 1 << (position % 64);
-            counts[position][disagrees] += 1;
-            entries += 1;
-        });
+        for (list, &value) in lists.clone().zip(query.values) {
+            let dislikes = u32::from(value <= self.like_above);
+            for &entry in list {
+                let position = (entry >> 1) as usize;
+                let Some(counts) = counts.get_mut(position) else { break };
+                counts[((entry ^ dislikes) & 1) as usize] += 1;
+                marks[position / 64] |= 1 << (position % 64);
+                entries += 1;
+            }
+        }
 
         scan.positions.resize(entries + 8, 0);
-        let (positions, mut found) = (&mut scan.positions[..], 0);
-        for (word, marks) in (0..).zip(marks) {
-            found = write_set_bits(std::mem::take(marks), 64 * word, positions, found);
+        let (positions, mut found, words) = (&mut scan.positions[..], 0, marks.len());
+        let mut read_back = |word: usize| {
+            if let Some(marks) = marks.get_mut(word) {
+                found = write_set_bits(std::mem::take(marks), 64 * word as u32, positions, found);
+            }
+        };
+        if 4 * entries < words {
+            // Reading every word would make a graph of a huge, sparse matrix quadratic after all.
+            let touched = lists.flat_map(|list| {
+                list.iter().map(|&entry| (entry >> 1) as usize).take_while(|&it| it < limit)
+            });
+            touched.for_each(|position| read_back(position / 64));
+        } else {
+            (0..words).for_each(read_back);
         }
         scan.positions.truncate(found);
 

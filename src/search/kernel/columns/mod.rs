@@ -1,9 +1,18 @@
 //! The `columns` kernel: one query against every row at once.
 //!
-//! Each column keeps the rows that like it and those that do not: as two bitsets if it is dense,
-//! and as a posting list if it is rare. Adding up the query's own columns, position by position,
-//! counts `agree` and `common` for all rows, so the work follows the query's length and not the
-//! catalog's.
+//! Each column keeps the rows that like it and those that do not. Adding up the query's own columns,
+//! position by position, counts `agree` and `common` for all rows, so the work follows the query's
+//! length and not the catalog's.
+//!
+//! Rows stand longest first, so every column is densest at its start. There, in the *head*, a column
+//! that is dense enough is two bitsets. The rest of it, and all of a rare column, is a posting list.
+//!
+//! ```text
+//!                 head                  tail
+//! dense column    likes     1101..0100  position, position, ...
+//!                 dislikes  0010..0001
+//! rare column     position, ...         position, ...
+//! ```
 
 mod adder;
 mod counters;
@@ -11,29 +20,37 @@ mod listed;
 
 use std::cmp::Reverse;
 
-use bytemuck::cast_slice_mut;
-
 use adder::Bits;
+use bytemuck::cast_slice_mut;
 pub(crate) use counters::Counters;
 
 use super::{check_size, cost, set_bit};
 use crate::data::{Matrix, Row, invert};
+use crate::task::Pace;
 use crate::{Result, memory};
 
 /// Rows in one block.
-const BLOCK: usize = 128;
+pub(super) const BLOCK: usize = 128;
+/// The tail is counted in 16 bits, so no row there may be longer than this.
+const LONGEST_IN_TAIL: usize = u16::MAX as usize;
 
-#[derive(Debug)]
-enum Column {
-    /// The positions that like it, and those that do not.
-    Dense([Vec<Bits>; 2]),
-    /// `position << 1 | dislikes`, ascending.
-    Rare(Vec<u32>),
+#[derive(Debug, Default)]
+struct Column {
+    /// Where its two bitsets begin among all, if it has any.
+    bitsets: Option<u32>,
+    /// `position << 1 | dislikes`, ascending, for each rating that is in no bitset.
+    list: Vec<u32>,
+    /// How many of those are in the head.
+    in_head: u32,
 }
 
 #[derive(Debug)]
 pub(crate) struct Columns {
     columns: Vec<Column>,
+    /// For each dense column, the positions that like it, and then those that do not.
+    bitsets: Vec<Bits>,
+    /// How many positions the head has, in whole blocks.
+    head: usize,
     /// The row at each position, longest first. A pair that is counted only once, from its later
     /// row, then costs the shorter of its two lengths.
     rows: Vec<u32>,
@@ -44,42 +61,80 @@ pub(crate) struct Columns {
 }
 
 impl Columns {
-    pub fn new(matrix: Matrix, density_threshold: Option<f64>) -> Result<Self> {
-        let threshold = density_threshold.unwrap_or_else(|| cost::column_threshold(matrix));
-        let is_dense = |column: Row| column.len() as f64 > threshold * matrix.rows.size() as f64;
-        let blocks = matrix.rows.size().div_ceil(BLOCK);
-        let dense = matrix.columns.rows().filter(|&column| is_dense(column)).count();
-        check_size(dense, 2 * blocks)?;
-
-        let mut rows = Vec::from_iter(0..matrix.rows.size() as u32);
+    /// With a `density_threshold`, all rows are head.
+    pub async fn new(
+        matrix: Matrix<'_>,
+        density_threshold: Option<f64>,
+        pace: &Pace,
+    ) -> Result<Self> {
+        let mut rows = memory::collect(0..matrix.rows.size() as u32)?;
         rows.sort_by_cached_key(|&row| Reverse(matrix.rows.row(row).len()));
-        let positions = invert(&rows);
-        let mut sizes = Vec::from_iter(rows.iter().map(|&row| matrix.rows.row(row).len() as f32));
-        sizes.resize(blocks * BLOCK, 0.0);
-
-        let like_above = matrix.scale.like_above;
-        let bits = Vec::from_iter(positions.iter().map(|&position| bit_of(position)));
-        let mut columns = memory::with_capacity(matrix.columns.size())?;
-        for column in matrix.columns.rows() {
-            columns.push(if is_dense(column) {
-                let mut planes =
-                    [memory::filled(Bits::ZERO, blocks)?, memory::filled(Bits::ZERO, blocks)?];
-                let bytes = planes.each_mut().map(|plane| cast_slice_mut::<_, u8>(plane));
-                for (row, value) in column.iter() {
-                    let bit = bits[row as usize];
-                    bytes[usize::from(value <= like_above)][bit / 8] |= 1 << (bit % 8);
-                }
-                Column::Dense(planes)
-            } else {
-                let mut list = memory::with_capacity(column.len())?;
-                list.extend(column.iter().map(|(row, value)| {
-                    positions[row as usize] << 1 | u32::from(value <= like_above)
-                }));
-                list.sort_unstable();
-                Column::Rare(list)
-            });
+        let mut sizes = memory::filled(0.0, rows.len().next_multiple_of(BLOCK))?;
+        for (size, &row) in sizes.iter_mut().zip(&rows) {
+            *size = matrix.rows.row(row).len() as f32;
         }
-        Ok(Self { columns, rows, positions, sizes, like_above })
+        let (head, rare_up_to) = match density_threshold {
+            Some(threshold) => (sizes.len(), threshold * rows.len() as f64),
+            None => cost::layout(matrix, &sizes),
+        };
+        let too_long = sizes.partition_point(|&size| size as usize > LONGEST_IN_TAIL);
+        let head = head.max(too_long.next_multiple_of(BLOCK));
+        let is_dense = |column: Row| column.len() as f64 > rare_up_to;
+        let dense = matrix.columns.rows().filter(|&column| is_dense(column)).count();
+        check_size(dense, 2 * head / BLOCK)?;
+
+        let mut index = Self {
+            columns: memory::with_capacity(matrix.columns.size())?,
+            bitsets: memory::with_capacity(dense * (2 * head / BLOCK))?,
+            positions: invert(&rows),
+            like_above: matrix.scale.like_above,
+            head,
+            rows,
+            sizes,
+        };
+        let bits = memory::collect(index.positions.iter().map(|&it| bit_of(it) as u32))?;
+        let (mut ticker, mut list) = (pace.ticker("indexing", matrix.columns.size()), Vec::new());
+        for (done, column) in matrix.columns.rows().enumerate() {
+            index.push(column, is_dense(column).then_some(&bits), &mut list)?;
+            ticker.tick(done).await;
+        }
+        Ok(index)
+    }
+
+    /// Adds a column. A dense one comes with each row's bit. `list` is scratch space.
+    fn push(&mut self, column: Row, bits: Option<&[u32]>, list: &mut Vec<u32>) -> Result<()> {
+        let (start, like_above) = (self.bitsets.len(), self.like_above);
+        let entry = |(row, value): (u32, f32)| {
+            self.positions[row as usize] << 1 | u32::from(value <= like_above)
+        };
+        list.clear();
+        match bits {
+            None => list.extend(column.iter().map(entry)),
+            Some(bits) => {
+                self.bitsets.resize(start + 2 * self.head / BLOCK, Bits::ZERO);
+                let bytes = cast_slice_mut::<_, u8>(&mut self.bitsets[start..]);
+                for (row, value) in column.iter() {
+                    // A position and its bit lie in the same block.
+                    match bits[row as usize] as usize {
+                        bit if bit < self.head => {
+                            let bit = bit + usize::from(value <= like_above) * self.head;
+                            bytes[bit / 8] |= 1 << (bit % 8);
+                        }
+                        _ => list.push(entry((row, value))),
+                    }
+                }
+            }
+        }
+        list.sort_unstable();
+        let mut kept =
+            if list.is_empty() { Vec::new() } else { memory::with_capacity(list.len())? };
+        kept.extend_from_slice(list);
+        self.columns.push(Column {
+            bitsets: bits.map(|_| start as u32),
+            in_head: before(list, self.head) as u32,
+            list: kept,
+        });
+        Ok(())
     }
 
     /// The row at each position of a scan.
@@ -87,43 +142,42 @@ impl Columns {
         &self.rows
     }
 
-    /// Follows a change to one cell. New rows go last, and new columns are rare. After an error the
-    /// index is of no use.
-    pub fn update(&mut self, matrix: Matrix, row: u32, column: u32) -> Result<()> {
+    /// The position of each row.
+    pub fn positions(&self) -> &[u32] {
+        &self.positions
+    }
+
+    /// Follows a change to one cell. New rows go last, and new columns are rare. Returns false if
+    /// the index must be made anew instead.
+    pub fn update(&mut self, matrix: Matrix, row: u32, column: u32) -> bool {
         let new_rows = self.rows.len() as u32..matrix.rows.size() as u32;
         self.rows.extend(new_rows.clone());
         self.positions.extend(new_rows);
-        self.columns.resize_with(matrix.columns.size(), || Column::Rare(Vec::new()));
-        if self.rows.len() > self.sizes.len() {
-            let blocks = self.rows.len().div_ceil(BLOCK);
-            self.sizes.resize(blocks * BLOCK, 0.0);
-            for column in &mut self.columns {
-                if let Column::Dense(planes) = column {
-                    for plane in planes {
-                        memory::reserved(plane.try_reserve_exact(blocks - plane.len()))?;
-                        plane.resize(blocks, Bits::ZERO);
-                    }
-                }
-            }
-        }
+        self.sizes.resize(self.rows.len().next_multiple_of(BLOCK), 0.0);
+        self.columns.resize_with(matrix.columns.size(), Column::default);
 
         let (position, row) = (self.positions[row as usize], matrix.rows.row(row));
         self.sizes[position as usize] = row.len() as f32;
         let dislikes = row.get(column).map(|value| u32::from(value <= self.like_above));
-        match &mut self.columns[column as usize] {
-            Column::Dense(planes) => {
-                for (plane, bits) in (0..).zip(planes) {
-                    set_bit(bits, bit_of(position), dislikes == Some(plane));
-                }
+        let is_head = (position as usize) < self.head;
+        let Column { bitsets, list, in_head } = &mut self.columns[column as usize];
+        if let Some(start) = bitsets.filter(|_| is_head) {
+            for plane in 0..2 {
+                let bit = plane as usize * self.head + bit_of(position);
+                set_bit(&mut self.bitsets[start as usize..], bit, dislikes == Some(plane));
             }
-            Column::Rare(list) => {
-                let span = [position, position + 1]
-                    .map(|end| list.partition_point(|entry| entry >> 1 < end));
-                list.splice(span[0]..span[1], dislikes.map(|dislikes| position << 1 | dislikes));
-            }
+        } else {
+            let span = before(list, position as usize)..before(list, position as usize + 1);
+            list.splice(span, dislikes.map(|dislikes| position << 1 | dislikes));
+            *in_head = before(list, self.head) as u32;
         }
-        Ok(())
+        is_head || row.len() <= LONGEST_IN_TAIL
     }
+}
+
+/// How many entries of a list lie before a position.
+fn before(list: &[u32], position: usize) -> usize {
+    list.partition_point(|&entry| ((entry >> 1) as usize) < position)
 }
 
 /// The bit of a position, placed so that the adder counts it in the byte that [`counter_of`] names.
