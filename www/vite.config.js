@@ -4,6 +4,9 @@ import { defineConfig } from "vite";
 import { VitePWA } from "vite-plugin-pwa";
 import { localDatasets } from "../scripts/lib/data.js";
 
+/** A larger dataset is fetched only for a reader who opens it. */
+const PRECACHED_BYTES = 20e6;
+
 export default defineConfig(async ({ mode }) => {
   const found = await localDatasets({ redistributableOnly: mode === "production" });
   // The first is the one that opens, so a local site starts as a hosted one does.
@@ -33,6 +36,10 @@ export default defineConfig(async ({ mode }) => {
     ],
   };
 
+  const hosted = datasets.filter((dataset) => dataset.redistributable);
+  const precached = hosted.filter(({ source }, i) => i === 0 || source.length <= PRECACHED_BYTES);
+  const onDemand = hosted.filter((dataset) => !precached.includes(dataset));
+
   const offline = VitePWA({
     injectRegister: "script-defer",
     manifest: {
@@ -46,11 +53,17 @@ export default defineConfig(async ({ mode }) => {
     workbox: {
       // A new version waits until every tab has closed, so none loses a chunk it has yet to load.
       clientsClaim: true,
-      globPatterns: [
-        "**/*.{html,js,css,wasm,woff2}",
-        ...datasets.filter((dataset) => dataset.redistributable).map(({ fileName }) => fileName),
-      ],
-      maximumFileSizeToCacheInBytes: 20e6,
+      // Views are in the fragment, so the app is one page. Any other in its folder is the host's.
+      navigateFallback: null,
+      ignoreURLParametersMatching: [/./],
+      globPatterns: ["**/*.{html,js,css,wasm,woff2}", ...precached.map(({ fileName }) => fileName)],
+      maximumFileSizeToCacheInBytes: Number.MAX_SAFE_INTEGER,
+      runtimeCaching: onDemand.map(({ name }) => ({
+        urlPattern: new RegExp(`/data/${encodeURI(name)}-\\w{8}\\.zip$`),
+        handler: "CacheFirst",
+        // A new version of the data pushes the old one out.
+        options: { cacheName: `ejnr-data-${name}`, expiration: { maxEntries: 1 } },
+      })),
     },
   });
 

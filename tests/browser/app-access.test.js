@@ -59,7 +59,7 @@ test("axe finds nothing in any view, and none overflows a phone", async (t) => {
     await app.sees(/for You/, named("Comparison"));
     await audit(app);
     await app.press("In someone’s shoes");
-    await app.sees(/It misses by/);
+    await app.sees(/Blend misses by/);
     await audit(app);
     await app.press("Compare two methods");
     await app.press("For me");

@@ -97,6 +97,15 @@ test("search forgives typos, accents and articles at the end", needs("ml-1m"), a
   }
   await app.type("Search titles", "qqqq(");
   await app.sees(/Nothing in MovieLens 1M matches/);
+
+  await app.type("Search titles", "star trek");
+  const results = () => app.texts(`${named("Search results")} .title`);
+  await app.until(async () => (await results()).length, 6);
+  await (await app.page.$(`${named("Search results")} + button`)).press("Enter");
+  await app.until(
+    async () => (await results()).filter((title) => /^Star Trek/.test(title)).length,
+    9,
+  );
 });
 
 test("picks can be filtered, dismissed and compared", needs("ml-100k"), async (t) => {

@@ -4,6 +4,9 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "n
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, before } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
+import { rolldown } from "rolldown";
 import { launch } from "../../scripts/lib/browsers.js";
 import { root } from "../../scripts/lib/shell.js";
 import { serve } from "./server.js";
@@ -14,6 +17,11 @@ process.on("exit", () => rmSync(scratch, { recursive: true }));
 export const localSite = join(root, ".cache/site");
 export const named = (name) => `[aria-label=${JSON.stringify(name)}]`;
 export const PICKS = `${named("Recommendations")} li`;
+
+const PATIENCE_MS = 60_000;
+
+export const onPhone = (page) =>
+  page.setViewport({ width: 375, height: 740, hasTouch: true, isMobile: true });
 
 export class App {
   errors = [];
@@ -30,7 +38,7 @@ export class App {
 
   constructor(page) {
     this.page = page;
-    page.setDefaultTimeout(60_000);
+    page.setDefaultTimeout(PATIENCE_MS);
     page.on("pageerror", (error) => this.errors.push(error.message));
   }
 
@@ -122,6 +130,58 @@ export class App {
     await this.sees(new RegExp(`^${title}$`), ".current-data");
   }
 
+  /** Drops files under Data, and waits until they are the open dataset, under this title. */
+  async drop(title, ...paths) {
+    await this.go("Data");
+    await this.upload(".drop-zone", ...paths);
+    await this.until(() => this.texts(".current-data"), [title]);
+  }
+
+  /** Imports another site's export, and returns the report. */
+  async importExport(text) {
+    await this.upload(".yours", scratchFile("export.csv", text));
+    return this.sees(/Matched/, ".yours [role=status]");
+  }
+
+  /** Waits until `read` gives what is expected, and fails with the difference if it never does. */
+  async until(read, expected) {
+    const deadline = Date.now() + PATIENCE_MS;
+    while (Date.now() < deadline && !isDeepStrictEqual(await read(), expected)) await sleep(30);
+    assert.deepEqual(await read(), expected);
+  }
+
+  /** Waits until "Your ratings" shows exactly these rows, such as "Fargo 1996: 3.5". */
+  hasRatings(...expected) {
+    const read = (rows) =>
+      rows.map((row) => {
+        const count = (selector) => row.querySelectorAll(selector).length;
+        const given = count(".tag") ? "liked" : count(".full") + count(".half") / 2;
+        return `${row.querySelector(".title").textContent.trim()}: ${given}`;
+      });
+    return this.until(() => this.page.$$eval(`${named("Rated")} li`, read), expected);
+  }
+
+  /** The rows of a store, as they are on disk. */
+  stored(store) {
+    return this.page.evaluate(async (store) => {
+      const result = (request) =>
+        new Promise((resolve) =>
+          request.addEventListener("success", () => resolve(request.result)),
+        );
+      const db = await result(indexedDB.open("ejnr"));
+      const rows = await result(db.transaction(store).objectStore(store).getAll());
+      db.close();
+      return rows.map(({ files, ...row }) => ({ ...row, files: files?.map(({ name }) => name) }));
+    }, store);
+  }
+
+  /** Waits until the marks on disk have these stars, the lowest first. */
+  hasStored(...stars) {
+    const read = async () =>
+      (await this.stored("marks")).flatMap((mark) => mark.stars ?? []).sort();
+    return this.until(read, stars);
+  }
+
   /** Presses a button, and returns the path and text of the file that Chromium saves. */
   async download(name) {
     const downloadPath = mkdtempSync(join(scratch, "download-"));
@@ -142,9 +202,33 @@ export class App {
   }
 }
 
+/** One of the app's modules that needs no page, by its path in www/src. */
+export async function importFromApp(path) {
+  const bundle = await rolldown({ input: join(root, "www/src", path) });
+  const [{ code }] = (await bundle.generate()).output;
+  return import(`data:text/javascript,${encodeURIComponent(code)}`);
+}
+
 export function scratchFile(name, text) {
   writeFileSync(join(scratch, name), text);
   return join(scratch, name);
+}
+
+/** The files of a small made-up dataset. Nobody has rated its last film. */
+export function filmClub() {
+  const titles = ["Godfather, The (1972)", "Clueless (1995)", "Fargo (1996)", "Heat (1995)"];
+  titles.push("Alien (1979)", "Babe (1995)", "Psycho (1960)", "Vertigo (1958)");
+  const ratings = ["userId,movieId,rating"];
+  for (let user = 1; user <= 30; user++) {
+    for (let film = 1; film < titles.length; film++) {
+      if ((user + film) % 3) ratings.push([user, film, 1 + ((user * film) % 5)]);
+    }
+  }
+  const movies = ["movieId,title,genres", ...titles.map((title, i) => `${i + 1},"${title}",Drama`)];
+  return [
+    scratchFile("club.csv", ratings.join("\n")),
+    scratchFile("movies.csv", movies.join("\n")),
+  ];
 }
 
 /**

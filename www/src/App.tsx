@@ -29,7 +29,6 @@ export function App() {
     if (shown.current === view.value) return;
     shown.current = view.value;
     main.current?.focus({ preventScroll: true });
-    scrollTo(0, 0);
   }, [view.value]);
 
   return (

@@ -30,3 +30,13 @@ export function describe(error: unknown) {
   const sentence = message.replace(/^[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase());
   return /[.?!]$/.test(sentence) ? sentence : `${sentence}.`;
 }
+
+export const isSameName = (a: string, b: string) =>
+  a.localeCompare(b, "en", { sensitivity: "accent" }) === 0;
+
+/** "Ann", or "Ann (2)" if that is taken. */
+export function unusedName(wanted: string, taken: string[]) {
+  let name = wanted;
+  for (let n = 2; taken.some((other) => isSameName(other, name)); n++) name = `${wanted} (${n})`;
+  return name;
+}

@@ -1,7 +1,8 @@
 // Whom the picks are for: one profile, several together, or a user from the data.
-import { asyncComputed, computed, signal } from "@preact/signals";
+import { asyncComputed, computed } from "@preact/signals";
 import { median } from "../lib/math";
 import { type Dataset, dataset } from "./dataset";
+import { remembered } from "./history";
 import { profiles } from "./profiles";
 import type { Rated } from "./tastes";
 import { choiceSetting, textSetting } from "./url";
@@ -19,10 +20,13 @@ export const strategy = choiceSetting("strategy", {
   "least-misery": "Nobody hates it",
 });
 
-export const leftOut = signal<string[]>([]);
-export const members = computed(() =>
-  profiles.value.filter(({ id }) => !leftOut.value.includes(id)),
-);
+export const leftOut = remembered<string[]>("leftOut", []);
+
+/** Never nobody, even once the only one who was ticked has been erased. */
+export const members = computed(() => {
+  const ticked = profiles.value.filter(({ id }) => !leftOut.value.includes(id));
+  return ticked.length > 0 ? ticked : profiles.value;
+});
 
 export const userSetting = textSetting("user");
 
@@ -41,7 +45,7 @@ async function typicalUser(data: Dataset) {
   return users.filter((user) => user.ratings >= middle).sort((a, b) => a.ratings - b.ratings)[0].id;
 }
 
-export const standIn = asyncComputed(() => {
+const found = asyncComputed(() => {
   const [data, asked] = [dataset.value, userSetting.value];
   if (!data || !inShoes.value) return undefined;
   return (async (): Promise<StandIn> => {
@@ -51,3 +55,9 @@ export const standIn = asyncComputed(() => {
     return { data, user, known, heldOut: rated.filter((_, i) => i % 5 === 4) };
   })();
 });
+
+/** Why the user who was asked for cannot be shown. */
+export const standInError = found.error;
+
+/** After a failure, `found` still holds the user before. */
+export const standIn = computed(() => (found.failed.value ? undefined : found.value));

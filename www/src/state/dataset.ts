@@ -2,10 +2,11 @@ import { batch, effect, signal, untracked } from "@preact/signals";
 import type { Progress, TaskOptions } from "ejnr";
 import type { Ratings } from "ejnr/worker";
 import { describe } from "../lib/format";
-import type { Scale } from "../lib/stars";
+import { HALF_STARS, type Scale } from "../lib/stars";
 import { engine } from "./engine";
 import { Films } from "./films";
-import { problem } from "./notices";
+import { closeNotice, problem } from "./notices";
+import { profilesRestored } from "./profiles";
 import { generated, identify, onDevice, type Source, saved, sources } from "./sources";
 import { preference } from "./storage";
 import { textSetting } from "./url";
@@ -28,19 +29,19 @@ export function cancelLoading() {
   loading.value = undefined;
 }
 
-/** Where likes begin is a model's setting, so this asks the cheapest model for its default. */
 async function scaleOf(ratings: Ratings): Promise<Scale> {
-  const model = await engine.Recommender.fit(ratings, { method: "popular" });
-  await model.dispose();
-  const [low, high] = ratings.summary.scale;
-  return { low, high, likeAbove: model.settings.likeAbove };
+  const {
+    scale: [low, high],
+    likeAbove,
+  } = ratings.summary;
+  return { low, high, likeAbove, ofHalfStars: await ratings.fromStars(HALF_STARS) };
 }
 
 /** Replaces the dataset only once the new one has been read in full. */
 async function load(
   title: string,
   read: (options: TaskOptions) => Promise<Ratings>,
-  adopt: (ratings: Ratings) => Source,
+  adopt: (ratings: Ratings, hasTitles: boolean, signal: AbortSignal) => Promise<Source>,
 ) {
   current?.abort();
   current = new AbortController();
@@ -51,15 +52,18 @@ async function load(
   onProgress({});
   try {
     const ratings = await read({ signal, onProgress });
-    const [items, catalog, scale] = await Promise.all([
+    const [items, catalog, duplicates, scale] = await Promise.all([
       ratings.items(),
       ratings.catalog(),
+      ratings.duplicateItems(),
       scaleOf(ratings),
     ]);
+    const source = await adopt(ratings, catalog.length > 0, signal);
     if (signal.aborted) return void ratings.dispose();
     const previous = dataset.peek();
     batch(() => {
-      dataset.value = { ...adopt(ratings), ratings, scale, films: new Films(items, catalog) };
+      dataset.value = { ...source, ratings, scale, films: new Films(items, catalog, duplicates) };
+      closeNotice();
       linked.value = dataset.value.id;
       lastOpened.save(dataset.value.id);
     });
@@ -73,12 +77,18 @@ async function load(
   }
 }
 
-export const openSource = (source: Source) =>
+const open = (source: Source) =>
   load(
     source.title,
     (options) => source.read(engine, options),
-    () => source,
+    async () => source,
   );
+
+/** Trying again ends the complaint about the last try. */
+export function openSource(source: Source) {
+  problem.value = undefined;
+  return open(source);
+}
 
 /** A browser may save a picked file as its path, which breaks once the file is moved or deleted. */
 async function copyOf(file: File) {
@@ -88,15 +98,16 @@ async function copyOf(file: File) {
 
 export function openFiles(picked: File[]) {
   let files = picked;
+  problem.value = undefined;
   return load(
     picked.length === 1 ? picked[0].name : "Your files",
     async (options) => {
       files = await Promise.all(picked.map(copyOf));
       return engine.loadRatings(files, options);
     },
-    ({ summary }) => {
-      const entry = identify(files, summary);
-      saved.write({ put: [entry] });
+    async (ratings, hasTitles, signal) => {
+      const entry = await identify(files, ratings, hasTitles);
+      if (!signal.aborted) saved.write({ put: [entry] });
       return onDevice(entry);
     },
   );
@@ -113,10 +124,10 @@ function findLinked() {
 /** Opens what the link names, or else what was open last, and then follows the link's changes. */
 export async function openFirstDataset() {
   loading.value = { label: "Opening" };
-  const [last] = await Promise.all([lastOpened.read(), saved.restored]);
+  const [last] = await Promise.all([lastOpened.read(), saved.restored, profilesRestored]);
   const source = findLinked() ?? sources.value.find(({ id }) => id === last) ?? sources.value[0];
-  await openSource(source);
-  if (!dataset.value && source !== generated) await openSource(generated);
+  await open(source);
+  if (!dataset.value && source !== generated) await open(generated);
 
   effect(() => {
     if (linked.value === (dataset.peek()?.id ?? "")) return;

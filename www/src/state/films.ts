@@ -1,39 +1,20 @@
-import uFuzzy from "@leeoniya/ufuzzy";
 import type { Activity, Item } from "ejnr";
+import { searcher } from "../lib/search";
+import { namesOf, readable } from "../lib/titles";
 
 export interface Film extends Item, Activity {
   /** As the catalog has it, whereas `title` is for reading. Absent where there is no catalog. */
   fullTitle?: string;
 }
 
-const fuzzy = new uFuzzy({
-  intraMode: 1,
-  intraIns: 1,
-  unicode: true,
-  interSplit: "[^\\p{L}\\d']+",
-  intraChars: "[\\p{L}\\d']",
-  intraContr: "'\\p{L}{1,2}\\b",
-  // Whole words first, then the fewest typos, then the best known: the haystack is in that order.
-  sort: ({ idx, terms, intraIns }) =>
-    [...idx.keys()].sort(
-      (a, b) => terms[b] - terms[a] || intraIns[a] - intraIns[b] || idx[a] - idx[b],
-    ),
-});
-
-const plain = (text: string) => uFuzzy.latinize(text).toLowerCase();
 const decadeOf = ({ year }: Film) => (year ? `${year - (year % 10)}s` : undefined);
 const distinct = (values: (string | undefined)[]) =>
   [...new Set(values)].filter((value) => value !== undefined).sort();
 
-/** "Celebration, The (Festen)" becomes "The Celebration". */
-const asSpoken = (title: string) =>
-  title.replace(/(.) \(.*\)$/, "$1").replace(/^(.+), (The|An?|L[ae]s?|El|Il|Das|Der)$/, "$2 $1");
-
 function toFilm({ id, ratings, likes, mean }: Activity, item?: Item): Film {
   const { year, genres = [] } = item ?? {};
   const fullTitle = item?.title || undefined;
-  // Only a film's brackets hold another name for it. A product's may hold its size.
-  const title = fullTitle && year ? asSpoken(fullTitle) : (fullTitle ?? `Item ${id}`);
+  const title = fullTitle ? readable(fullTitle, year) : `Item ${id}`;
   return { id, ratings, likes, mean, title, fullTitle, year, genres };
 }
 
@@ -45,15 +26,24 @@ export class Films {
   readonly decades: string[];
   /** What to call them. */
   readonly noun: "film" | "item";
+  /** The ids under which the catalog repeats a film. They are never offered. */
+  readonly secondListings: string[];
+  readonly #firstListings: Map<string, string>;
+  readonly #distinct: Film[];
   readonly #byId: Map<string, Film>;
   readonly #catalog: Map<string, Item>;
-  #haystack?: string[];
+  #find?: (query: string) => Film[];
 
-  constructor(activity: Activity[], catalog: Item[]) {
+  constructor(activity: Activity[], catalog: Item[], duplicates: string[][]) {
     const items = new Map(catalog.map((item) => [item.id, item]));
     this.all = activity.map((each) => toFilm(each, items.get(each.id)));
     this.all.sort((a, b) => b.ratings - a.ratings);
     this.#byId = new Map(this.all.map((film) => [film.id, film]));
+    this.#firstListings = new Map(
+      duplicates.flatMap(([first, ...rest]) => rest.map((id) => [id, first])),
+    );
+    this.secondListings = [...this.#firstListings.keys()];
+    this.#distinct = this.all.filter(({ id }) => !this.#firstListings.has(id));
     this.#catalog = items;
     this.genres = distinct(this.all.flatMap((film) => film.genres));
     this.decades = distinct(this.all.map(decadeOf));
@@ -64,6 +54,11 @@ export class Films {
     return this.#byId.has(id) || this.#catalog.has(id);
   }
 
+  /** The id that stands for all of a film's listings. */
+  firstListing(id: string) {
+    return this.#firstListings.get(id) ?? id;
+  }
+
   /** An import can name a film that is in the catalog, but that nobody rated. */
   get(id: string) {
     return (
@@ -71,22 +66,25 @@ export class Films {
     );
   }
 
-  /** Forgives a typo in each word, accents, and the order of the words. */
-  search(query: string, count: number) {
-    this.#haystack ??= this.all.map(({ title, fullTitle = title, year = "" }) =>
-      plain(`${fullTitle} ${year}`),
-    );
-    // uFuzzy reads quotes and a leading dash as operators.
-    const needle = plain(query).replace(/["-]/g, " ");
-    const [matches, info, order] = fuzzy.search(this.#haystack, needle, 4);
-    const ranked = order && info ? order.map((place) => info.idx[place]) : (matches ?? []);
-    return ranked.slice(0, count).map((index) => this.all[index]);
+  /** Starts to index the titles, and returns the search. */
+  prepareSearch() {
+    this.#find ??= searcher(this.#distinct, ({ title, fullTitle, year, ratings }) => ({
+      names: [title, ...namesOf(fullTitle ?? title)],
+      year,
+      fame: ratings,
+    }));
+    return this.#find;
+  }
+
+  /** Every match, the best first. Forgives typos, accents, punctuation and the order of the words. */
+  search(query: string) {
+    return this.prepareSearch()(query);
   }
 
   /** Well known and split between likes and dislikes, so that one rating says a lot. */
   divisive() {
     const split = ({ likes, ratings }: Film) => (likes * (ratings - likes)) ** 2 / ratings ** 3;
-    return this.all.slice(0, 240).sort((a, b) => split(b) - split(a));
+    return this.#distinct.slice(0, 240).sort((a, b) => split(b) - split(a));
   }
 
   /** The ids that pass both filters, or nothing if neither is one of this dataset's. */

@@ -3,10 +3,21 @@ import { asyncComputed, computed, effect, signal } from "@preact/signals";
 import type { GroupRecommendation, Method, ModelOptions, Recommendation } from "ejnr";
 import type { Recommender } from "ejnr/worker";
 import { METHODS, SIMILARITIES, usesNeighbors } from "../lib/names";
-import { audience, inShoes, members, type StandIn, standIn, strategy } from "./audience";
+import {
+  audience,
+  inShoes,
+  members,
+  type StandIn,
+  standIn,
+  standInError,
+  strategy,
+} from "./audience";
 import { type Dataset, dataset } from "./dataset";
 import { engine } from "./engine";
-import { type Rated, taste, tasteOf } from "./tastes";
+import { remembered } from "./history";
+import { isMatched } from "./matching";
+import { profile } from "./profiles";
+import { type Rated, tasteOf } from "./tastes";
 import { choiceSetting, numberSetting, textSetting } from "./url";
 
 export const genre = textSetting("genre");
@@ -23,37 +34,67 @@ export interface Fitted {
   standIn?: StandIn;
 }
 
+/** Someone whom the picks are for. */
+export interface Person {
+  id: string;
+  name: string;
+  rated: Rated[];
+  /** Their ratings in the stars that they gave, where they gave stars. */
+  stars: Map<string, number>;
+}
+
 export interface Picks extends Fitted {
   list: (Recommendation & Partial<GroupRecommendation>)[];
-  /** The ratings of the one person whose picks are explained. */
-  rated: Rated[];
+  people: Person[];
+  /** Set for a group, which may be a group of one. */
+  strategy?: typeof strategy.value;
   options: { include?: string[]; exclude: string[]; novelty: number };
-  /** The names of a group's members. */
-  group?: string[];
   ms: number;
 }
 
-async function recommend(fitted: Fitted): Promise<Picks> {
-  const { model, data, standIn } = fitted;
-  const people = audience.value === "group" ? members.value : [];
-  const tastes = people.map((member) => tasteOf(member, data));
-  const rated = standIn?.known ?? taste.value.rated;
-  const dismissed = (people.length > 0 ? tastes : [taste.value]).flatMap((each) => each.dismissed);
-  const options = {
-    include: included.value,
-    exclude: standIn ? [] : dismissed,
-    novelty: novelty.value,
-  };
+const LENGTH = 10;
 
+/** How many of a group's best items "Nobody hates it" chooses among. */
+export const SHORTLIST = 50;
+
+function peopleFor({ data, standIn }: Fitted) {
+  if (standIn) {
+    const { user, known } = standIn;
+    const seen = known.map(({ item }) => data.films.firstListing(item));
+    return [{ id: user, name: `user ${user}`, rated: known, stars: new Map(), dismissed: seen }];
+  }
+  const owners = audience.value === "group" ? members.value : [profile.value];
+  return owners.map((owner) => ({ ...owner, ...tasteOf(owner, data) }));
+}
+
+async function listFor({ model, people, options, strategy }: Omit<Picks, "list" | "ms">) {
+  const profiles = people.map(({ rated }) => rated);
+  if (!strategy) return model.recommend(profiles[0], options);
+  if (strategy === "average") return model.recommendForGroup(profiles, options);
+  // A score says how likely someone is to want a film. Whether they would hate it is in the rating,
+  // which by itself would favor films that hardly anyone has seen.
+  const shortlist = await model.recommendForGroup(profiles, {
+    ...options,
+    strategy,
+    count: SHORTLIST,
+  });
+  return shortlist.sort((a, b) => b.rating - a.rating).slice(0, LENGTH);
+}
+
+async function recommend(fitted: Fitted): Promise<Picks> {
+  const people = peopleFor(fitted);
+  const exclude = [
+    ...people.flatMap((each) => each.dismissed),
+    ...fitted.data.films.secondListings,
+  ];
+  const question = {
+    ...fitted,
+    people,
+    strategy: audience.value === "group" ? strategy.value : undefined,
+    options: { include: included.value, exclude, novelty: novelty.value },
+  };
   const start = performance.now();
-  const list = await (people.length > 0
-    ? model.recommendForGroup(
-        tastes.map((each) => each.rated),
-        { ...options, strategy: strategy.value },
-      )
-    : model.recommend(rated, options));
-  const group = people.length > 0 ? people.map((member) => member.name) : undefined;
-  return { ...fitted, list, rated, options, group, ms: performance.now() - start };
+  return { ...question, list: await listFor(question), ms: performance.now() - start };
 }
 
 export class Lineup {
@@ -65,7 +106,9 @@ export class Lineup {
   readonly fitError = signal<unknown>();
   readonly #picks = asyncComputed(() => {
     const fitted = this.fitted.value;
-    return fitted && fitted.data === dataset.value ? recommend(fitted) : undefined;
+    return fitted && fitted.data === dataset.value && isMatched.value
+      ? recommend(fitted)
+      : undefined;
   });
 
   /** `suffix` ends the names of its settings in the URL. Nothing is fitted unless it is `wanted`. */
@@ -94,7 +137,7 @@ export class Lineup {
   }
 
   get error() {
-    return this.fitError.value ?? this.#picks.error.value;
+    return standInError.value ?? this.fitError.value ?? this.#picks.error.value;
   }
 
   /** Starts a fit, and returns what ends it and frees its model. */
@@ -129,5 +172,25 @@ export class Lineup {
 export const mainLineup = new Lineup("", "blend", () => true);
 export const secondLineup = new Lineup("2", "user-knn", () => compare.value === "yes");
 
+/** The shortest name that tells a lineup from the other one. */
+export function nameOf(lineup: Lineup) {
+  const [own, other] = (
+    lineup === mainLineup ? [mainLineup, secondLineup] : [secondLineup, mainLineup]
+  ).map((each) => each.options);
+  const name = METHODS[lineup.method.value];
+  if (own.method !== other.method) return name;
+  if (own.similarity !== other.similarity)
+    return `${name}, ${SIMILARITIES[lineup.similarity.value]}`;
+  return `${name}, ${lineup === mainLineup ? "first" : "second"} list`;
+}
+
+interface Explained {
+  data: string;
+  item: string;
+  inSecondList: boolean;
+  /** In a group, the member from whose side it is seen. */
+  member?: string;
+}
+
 /** The pick that Why is about. It follows from ratings, so it stays out of the URL. */
-export const explained = signal<{ lineup: Lineup; data: Dataset; item: string }>();
+export const explained = remembered<Explained | null>("explained", null);

@@ -1,6 +1,8 @@
 import { batch, computed, signal } from "@preact/signals";
-
-import { lastAction } from "./notices";
+import { unusedName } from "../lib/format";
+import { recall, remember } from "./history";
+import { marks, marksOf } from "./marks";
+import { announce, closeNotice } from "./notices";
 import { newId, preference, Table } from "./storage";
 
 export interface Profile {
@@ -9,33 +11,40 @@ export interface Profile {
   created: number;
 }
 
-/**
- * A rating, or with no `stars` a dismissal. Datasets number their films differently, so a mark
- * keeps the title and year too, and is looked up afresh in whichever dataset is open.
- */
-export interface Mark {
-  id: string;
-  profile: string;
-  dataset: string;
-  item?: string;
-  title?: string;
-  year?: number;
-  stars?: number;
-  at: number;
-}
-
-export const marks = new Table<Mark>("marks");
 const named = new Table<Profile>("profiles");
 
 /** It needs no row, so two tabs that open at once share it. */
 const FIRST: Profile = { id: "you", name: "You", created: 0 };
 
-export const profiles = computed(() => [FIRST, ...named.all.sort((a, b) => a.created - b.created)]);
+/** No two go by one name, even where two tabs, an import or an Undo gave them the same. */
+export const profiles = computed(() => {
+  const all = [FIRST];
+  for (const row of named.all.sort((a, b) => a.created - b.created)) {
+    all.push({
+      ...row,
+      name: unusedName(
+        row.name,
+        all.map(({ name }) => name),
+      ),
+    });
+  }
+  return all;
+});
+
+/** A reload keeps this tab's profile, whichever one another tab has chosen since. */
+const chosen = signal(recall<string>("profile"));
+const keepChosen = () => remember("profile", chosen.peek());
+chosen.subscribe(keepChosen);
+addEventListener("hashchange", keepChosen);
 
 const lastChosen = preference("profile");
-const chosen = signal<string>();
-lastChosen.read().then((id) => {
-  chosen.value ??= id;
+
+export const profilesRestored = Promise.all([
+  lastChosen.read(),
+  named.restored,
+  marks.restored,
+]).then(([id]) => {
+  chosen.value ??= id ?? FIRST.id;
 });
 
 export const profile = computed(
@@ -45,31 +54,26 @@ export const profile = computed(
 export function chooseProfile(id: string) {
   chosen.value = id;
   lastChosen.save(id);
+  closeNotice();
 }
 
+/** Adds a profile and chooses it. */
 export function addProfile(name: string) {
-  const added = { id: newId(), name, created: Date.now() };
-  batch(() => {
-    named.write({ put: [added] });
-    chooseProfile(added.id);
+  const names = profiles.value.map((other) => other.name);
+  const owner = { id: newId(), name: unusedName(name, names), created: Date.now() };
+  return batch(() => {
+    const edit = named.write({ put: [owner] });
+    chooseProfile(owner.id);
+    return { owner, edit };
   });
-  return added;
-}
-
-export const marksOf = (owner: Profile) => marks.all.filter((mark) => mark.profile === owner.id);
-
-export function toMark(owner: Profile, fields: Omit<Mark, "id" | "profile">): Mark {
-  const film = fields.item ?? [fields.title, fields.year];
-  return { ...fields, id: JSON.stringify([owner.id, fields.dataset, film]), profile: owner.id };
 }
 
 export function eraseProfile(owner: Profile) {
-  const undos = batch(() => [
-    marks.write({ remove: marksOf(owner).map((mark) => mark.id) }),
-    named.write({ remove: [owner.id] }),
-  ]);
-  const undo = () => {
-    for (const step of undos) step();
-  };
-  lastAction.value = { text: `Erased “${owner.name}”.`, undo };
+  batch(() =>
+    announce(
+      `Erased “${owner.name}”.`,
+      marks.write({ remove: marksOf(owner).map((mark) => mark.id) }),
+      named.write({ remove: [owner.id] }),
+    ),
+  );
 }

@@ -1,11 +1,13 @@
 // Profiles as the open dataset sees them: marks turned into its ids and its scale.
-import { asyncComputed, computed } from "@preact/signals";
+import { computed } from "@preact/signals";
 import { plural } from "../lib/format";
 import { fromStars } from "../lib/stars";
 import { type Dataset, dataset } from "./dataset";
 import type { Film } from "./films";
-import { lastAction } from "./notices";
-import { type Mark, marks, marksOf, type Profile, profile, toMark } from "./profiles";
+import { isRating, type Mark, marks, marksOf, starsOf, toMark, weightOf } from "./marks";
+import { isElsewhere, itemOf } from "./matching";
+import { announce } from "./notices";
+import { type Profile, profile } from "./profiles";
 
 export interface Rated {
   item: string;
@@ -13,95 +15,69 @@ export interface Rated {
 }
 
 export interface Taste {
-  /** The latest first. */
+  /** The newest first. A changed rating keeps its place. */
   rated: Rated[];
-  /** The same ratings as they were given, by item. */
+  /** The stars as they were given, by item. A plain like has none. */
   stars: Map<string, number>;
   dismissed: string[];
   /** How many of the profile's ratings are of films that this dataset lacks. */
   elsewhere: number;
 }
 
-const nameOf = ({ title, year }: Mark) => `${title} ${year}`;
+/** Where one film has several marks, the first in this order counts. */
+export const byAuthority = (a: Mark, b: Mark) => weightOf(b) - weightOf(a) || b.at - a.at;
 
-/** An id is trusted only with the title it was rated under, or else in its own dataset. */
-function keepsItsId(mark: Mark, data: Dataset) {
-  if (mark.item === undefined || !data.films.has(mark.item)) return false;
-  const { fullTitle, year } = data.films.get(mark.item);
-  return mark.title === undefined
-    ? mark.dataset === data.id
-    : fullTitle === mark.title && year === mark.year;
-}
+const byAge = (a: Mark, b: Mark) => (b.since ?? b.at) - (a.since ?? a.at) || (a.id < b.id ? -1 : 1);
 
-/** The id of each title looked up so far in a dataset, or nothing where it has no such film. */
-interface Matches {
-  data?: Dataset;
-  ids: Map<string, string | undefined>;
-}
+/** A profile's marks by their item in a dataset. Those that have none are under `undefined`. */
+export const marksByItem = (owner: Profile, data: Dataset) =>
+  Map.groupBy(marksOf(owner).sort(byAuthority), (mark) => itemOf(mark, data));
 
-let latest: Matches = { ids: new Map() };
-
-const matches = asyncComputed(() => {
-  const data = dataset.value;
-  if (!data) return undefined;
-  const ids = new Map(latest.data === data ? latest.ids : []);
-  const strangers = marks.all.filter(
-    (mark) => mark.title !== undefined && !keepsItsId(mark, data) && !ids.has(nameOf(mark)),
-  );
-  if (strangers.length === 0) return latest;
-  const names = strangers.map(({ title = "", year }) => ({ title, year }));
-  return data.ratings.matchItems(names).then((found) => {
-    for (const [i, mark] of strangers.entries()) ids.set(nameOf(mark), found[i]);
-    latest = { data, ids };
-    return latest;
-  });
-});
-
-function itemOf(mark: Mark, data: Dataset) {
-  if (keepsItsId(mark, data)) return mark.item;
-  // Until `matches` settles, it still holds the previous dataset's ids.
-  return matches.value?.data === data ? matches.value.ids.get(nameOf(mark)) : undefined;
-}
-
-/** Where one film has marks from several datasets, the latest counts. */
 export function tasteOf(owner: Profile, data?: Dataset): Taste {
   const taste: Taste = { rated: [], stars: new Map(), dismissed: [], elsewhere: 0 };
   if (!data) return taste;
-  const seen = new Set<string>();
-  for (const mark of marksOf(owner).sort((a, b) => b.at - a.at)) {
-    const item = itemOf(mark, data);
-    if (item === undefined && mark.stars !== undefined) taste.elsewhere++;
-    if (item === undefined || seen.has(item)) continue;
-    seen.add(item);
-    if (mark.stars === undefined) taste.dismissed.push(item);
-    else taste.stars.set(item, mark.stars);
+  for (const [item, all] of [...marksByItem(owner, data)].sort(([, [a]], [, [b]]) => byAge(a, b))) {
+    if (item === undefined) {
+      taste.elsewhere = all.filter((mark) => isRating(mark) && isElsewhere(mark, data)).length;
+      continue;
+    }
+    const [mark] = all;
+    const stars = starsOf(mark);
+    if (stars === undefined) taste.dismissed.push(item);
+    else taste.rated.push({ item, rating: fromStars(stars, data.scale) });
+    if (mark.stars !== undefined) taste.stars.set(item, mark.stars);
   }
-  for (const [item, stars] of taste.stars)
-    taste.rated.push({ item, rating: fromStars(stars, data.scale) });
   return taste;
 }
 
 /** The chosen profile's. */
 export const taste = computed(() => tasteOf(profile.value, dataset.value));
 
-export const markFilm = (
-  data: Dataset,
-  { id: item, fullTitle: title, year }: Film,
-  stars?: number,
-) => toMark(profile.value, { dataset: data.id, item, title, year, stars, at: Date.now() });
+const newMark = (data: Dataset, { id: item, fullTitle: title, year }: Film, stars?: number) =>
+  toMark(profile.value, { dataset: data.numbering, item, title, year, stars, at: Date.now() });
 
+const marksOn = (data: Dataset, items: string[]) => {
+  const byItem = marksByItem(profile.value, data);
+  return items.flatMap((item) => byItem.get(item) ?? []);
+};
+
+/** Changes the film's marks wherever they were made, so that one film never has two ratings. */
 export function rate(data: Dataset, film: Film, stars: number) {
-  const undo = marks.write({ put: [markFilm(data, film, stars)] });
-  lastAction.value = { text: `${film.title}: ${plural(stars, "star")}.`, undo };
+  if (taste.value.stars.get(film.id) === stars) return;
+  const changed = marksOn(data, [film.id]).map((mark) => {
+    const since = isRating(mark) ? (mark.since ?? mark.at) : undefined;
+    return { ...mark, stars, since, at: Date.now() };
+  });
+  const put = changed.length > 0 ? changed : [newMark(data, film, stars)];
+  announce(`${film.title}: ${plural(stars, "star")}.`, marks.write({ put }));
 }
 
 export function dismiss(data: Dataset, film: Film) {
-  const undo = marks.write({ put: [markFilm(data, film)] });
-  lastAction.value = { text: `Dismissed ${film.title}.`, undo };
+  if (marksOn(data, [film.id]).length > 0) return;
+  announce(`Dismissed ${film.title}.`, marks.write({ put: [newMark(data, film)] }));
 }
 
-/** Removes the profile's ratings or dismissals of these items, in whichever dataset they were made. */
+/** Removes the profile's ratings or dismissals of these items, wherever they were made. */
 export function forget(data: Dataset, items: string[], text: string) {
-  const theirs = marksOf(profile.value).filter((mark) => items.includes(itemOf(mark, data) ?? ""));
-  lastAction.value = { text, undo: marks.write({ remove: theirs.map((mark) => mark.id) }) };
+  announce(text, marks.write({ remove: marksOn(data, items).map((mark) => mark.id) }));
 }

@@ -1,32 +1,65 @@
 // Ratings into and out of a profile: other sites' exports, and this app's own files.
 import { batch } from "@preact/signals";
+import type { ImportedFilm } from "ejnr";
 import { download, downloadCsv } from "../lib/download";
 import { describe } from "../lib/format";
-import { toStars } from "../lib/stars";
+import { readable } from "../lib/titles";
 import type { Dataset } from "./dataset";
 import { engine } from "./engine";
-import { lastAction, problem } from "./notices";
-import { addProfile, type Mark, marks, marksOf, type Profile, profile, toMark } from "./profiles";
-import { markFilm, taste } from "./tastes";
+import { isMark, isRating, type Mark, marks, marksOf, toMark, weightOf } from "./marks";
+import { announce, problem } from "./notices";
+import { addProfile, type Profile, profile } from "./profiles";
+import { byAuthority, marksByItem } from "./tastes";
 
 const FORMAT = "ejnr-profile-1";
-/** The stars that stand for a like with no rating. */
-const LIKE = 4;
 
-/** Adds a Letterboxd or IMDb export to the chosen profile. Films this dataset lacks are kept too. */
+const siteOf = ({ id, imdb, letterboxd }: ImportedFilm) =>
+  id ? "movielens.org" : imdb ? "imdb.com" : letterboxd ? "letterboxd.com" : "spreadsheet";
+
+/** Adds an export to the chosen profile, each film under its own name and with its own stars. */
 export async function importExport(data: Dataset, file: File) {
-  const { profile: matched, unmatched, watched } = await engine.importProfile(file, data.ratings);
-  const stars = (rating?: number) => (rating === undefined ? LIKE : toStars(rating, data.scale));
-  const seenOnly = watched.filter((item) => !taste.value.stars.has(item));
-  const put = [
-    ...seenOnly.map((item) => markFilm(data, data.films.get(item))),
-    ...matched.map(({ item, rating }) => markFilm(data, data.films.get(item), stars(rating))),
-    ...unmatched.map(({ title, year, rating }) =>
-      toMark(profile.value, { dataset: "", title, year, stars: stars(rating), at: Date.now() }),
-    ),
-  ];
-  lastAction.value = { text: `Imported ${file.name}.`, undo: marks.write({ put }) };
-  return { matched: matched.length, unmatched };
+  const owner = profile.value;
+  const { films } = await engine.importProfile(file, data.ratings);
+  const [byItem, at] = [marksByItem(owner, data), Date.now()];
+  const change = { put: [] as Mark[], remove: [] as string[] };
+  const ratings = [];
+  for (const film of films) {
+    const { item, id, ...own } = film;
+    const mark = toMark(owner, { ...own, dataset: siteOf(film), item: id, at });
+    if (isRating(mark)) ratings.push(film);
+    const onItem = item === undefined ? [] : (byItem.get(data.films.firstListing(item)) ?? []);
+    const earlier = onItem.concat(marks.rows.value.get(mark.id) ?? []);
+    // Having seen or liked a film does not undo its stars.
+    if (earlier.some((other) => weightOf(other) > weightOf(mark))) continue;
+    change.remove.push(...earlier.map((other) => other.id));
+    change.put.push(mark);
+  }
+  const edit = marks.write(change);
+  announce(`Imported ${file.name}.`, edit);
+  const unmatched = ratings.filter(({ item }) => item === undefined);
+  const holds = () => owner.id === profile.value.id && (change.put.length === 0 || edit.stands());
+  return { holds, matched: ratings.length - unmatched.length, unmatched };
+}
+
+const differ = (a?: string, b?: string) => a !== undefined && b !== undefined && a !== b;
+
+/** A profile's ratings with each film once, as far as the open dataset or their names can tell. */
+export function ratingsOf(owner: Profile, data: Dataset) {
+  const once = [...marksByItem(owner, data)].flatMap(([item, all]) =>
+    item === undefined ? all : all[0],
+  );
+  const namesakes = Map.groupBy(once.filter(isRating).sort(byAuthority), (mark) =>
+    mark.title && mark.year
+      ? `${readable(mark.title, mark.year).toLowerCase()} ${mark.year}`
+      : mark,
+  );
+  const isOtherWork = (a: Mark, b: Mark) =>
+    differ(a.imdb, b.imdb) ||
+    differ(a.letterboxd, b.letterboxd) ||
+    (a.dataset === b.dataset && differ(a.item, b.item));
+  return [...namesakes.values()].flatMap((all) =>
+    all.filter((mark, i) => all.slice(0, i).every((other) => isOtherWork(mark, other))),
+  );
 }
 
 export function exportProfile(owner: Profile) {
@@ -35,19 +68,17 @@ export function exportProfile(owner: Profile) {
   download(`${owner.name}.ejnr.json`, text, "application/json");
 }
 
-/** In the columns that Letterboxd's importer reads. */
-export function exportSpreadsheet(owner: Profile) {
-  const rows = marksOf(owner)
-    .filter(({ stars }) => stars !== undefined)
-    .map(({ title, item, year, stars }) => ({ Title: title ?? item, Year: year, Rating: stars }));
+/** In the columns that Letterboxd's importer reads, the oldest first. */
+export function exportSpreadsheet(owner: Profile, data: Dataset) {
+  const rows = ratingsOf(owner, data)
+    .sort((a, b) => a.at - b.at)
+    .map(({ title, item, year, stars, imdb }) => ({
+      Title: title === undefined ? item : readable(title, year),
+      Year: year,
+      Rating: stars,
+      ...(imdb && { imdbID: imdb }),
+    }));
   downloadCsv(`${owner.name}.csv`, rows);
-}
-
-function isMark(mark: Partial<Mark> | null) {
-  const { dataset, item = "", title = "", year = 0, stars = 0, at } = mark ?? {};
-  const texts = [dataset, item, title].every((text) => typeof text === "string");
-  const dates = Number.isInteger(year) && 0 <= year && year < 1e4 && Number.isFinite(at);
-  return texts && dates && Number.isFinite(stars) && 0 <= stars && stars <= 5;
 }
 
 /** Reads a file from `exportProfile` as a new profile, so that nothing is overwritten. */
@@ -58,10 +89,12 @@ export async function importSavedProfile(file: File) {
     if (format !== FORMAT || !valid)
       throw new Error("It is not a profile that this version wrote.");
     batch(() => {
-      const owner = addProfile(name);
-      marks.write({ put: saved.map((mark) => toMark(owner, mark)) });
+      const { owner, edit } = addProfile(name);
+      const put = saved.map((mark) => toMark(owner, mark));
+      // Undo spares the profile once it holds anything newer.
+      const stands = () => edit.stands() && marksOf(owner).every((mark) => put.includes(mark));
+      announce(`Imported “${owner.name}”.`, { ...edit, stands }, marks.write({ put }));
     });
-    lastAction.value = { text: `Imported “${name}”.` };
   } catch (error) {
     problem.value = `${file.name} could not be imported. ${describe(error)} Choose a file that ends in .ejnr.json.`;
   }

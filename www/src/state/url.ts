@@ -44,7 +44,7 @@ function setting<T>(key: string, fallback: T, parse: (text: string) => T | undef
       const settings = new URLSearchParams(query.peek());
       if (next === fallback) settings.delete(key);
       else settings.set(key, String(next));
-      history.replaceState(null, "", href(view.peek(), settings.toString()));
+      history.replaceState(history.state, "", href(view.peek(), settings.toString()));
       fragment.value = location.hash;
     },
   };

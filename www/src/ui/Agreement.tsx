@@ -1,6 +1,7 @@
 import { useSignal } from "@preact/signals";
 import type { TargetedPointerEvent } from "preact";
 import { count, listed, short } from "../lib/format";
+import { clamp } from "../lib/math";
 
 /** Whether each of two people liked an item. Absent where they did not rate it. */
 export interface BitColumn {
@@ -17,18 +18,27 @@ interface Props {
   ejnr?: number;
 }
 
+const FINGER_PX = 12;
+
 const verdict = (liked?: boolean) =>
   liked === undefined ? "did not rate it" : liked ? "liked it" : "disliked it";
 
 /** Two people's likes and dislikes as strips of bits, their AND, and the EJNR that follows. */
 export function Agreement({ names: [a, b], columns, ejnr }: Props) {
   const pointed = useSignal<number>();
-  const point = ({ currentTarget, clientX }: TargetedPointerEvent<Element>) => {
-    const { left, width } = currentTarget.getBoundingClientRect();
-    pointed.value = Math.floor(((clientX - left) / width) * columns.length);
+  const point = (event: TargetedPointerEvent<Element>, isSet: (column: BitColumn) => boolean) => {
+    const { left, width } = event.currentTarget.getBoundingClientRect();
+    const perPixel = columns.length / width;
+    const under = clamp(Math.floor((event.clientX - left) * perPixel), 0, columns.length - 1);
+    // A bit may be thinner than a pixel, so a finger gets the nearest one that is set.
+    const reach = event.pointerType === "mouse" ? 0 : Math.floor(FINGER_PX * perPixel);
+    const distance = (x: number) => Math.abs(x - under);
+    const near = [...columns.keys()].filter((x) => distance(x) <= reach && isSet(columns[x]));
+    pointed.value = near.sort((x, y) => distance(x) - distance(y)).at(0) ?? under;
   };
-  const unpoint = () => {
-    pointed.value = undefined;
+  // A finger leaves as soon as it is lifted, and its film should stay named.
+  const unpoint = ({ pointerType }: PointerEvent) => {
+    if (pointerType === "mouse") pointed.value = undefined;
   };
 
   const strip = (label: string, tone: string, isSet: (column: BitColumn) => boolean) => (
@@ -38,7 +48,8 @@ export function Agreement({ names: [a, b], columns, ejnr }: Props) {
         viewBox={`0 0 ${columns.length} 1`}
         preserveAspectRatio="none"
         aria-hidden="true"
-        onPointerMove={point}
+        onPointerDown={(event) => point(event, isSet)}
+        onPointerMove={(event) => point(event, isSet)}
         onPointerLeave={unpoint}
       >
         <path class="clear" d={cells(columns.map((column) => !isSet(column)))} />

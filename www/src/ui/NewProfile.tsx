@@ -1,4 +1,11 @@
-import { addProfile } from "../state/profiles";
+import type { TargetedInputEvent } from "preact";
+import { isSameName } from "../lib/format";
+import { addProfile, profiles } from "../state/profiles";
+
+function checkName({ currentTarget: input }: TargetedInputEvent<HTMLInputElement>) {
+  const holder = profiles.value.find(({ name }) => isSameName(name, input.value.trim()));
+  input.setCustomValidity(holder ? `There is a profile called “${holder.name}” already.` : "");
+}
 
 export function NewProfile({ onAdded }: { onAdded?: () => void }) {
   return (
@@ -20,6 +27,7 @@ export function NewProfile({ onAdded }: { onAdded?: () => void }) {
           pattern=".*\S.*"
           maxLength={40}
           autocomplete="off"
+          onInput={checkName}
         />
       </label>
       <button type="submit">Add</button>

@@ -3,7 +3,7 @@ import { plural } from "../lib/format";
 import { toStars } from "../lib/stars";
 import type { Dataset } from "../state/dataset";
 import type { Film } from "../state/films";
-import { forget, rate, taste } from "../state/tastes";
+import { rate, taste } from "../state/tastes";
 
 const Star = () => (
   <svg class="star" viewBox="0 0 20 20" aria-hidden="true">
@@ -11,9 +11,16 @@ const Star = () => (
   </svg>
 );
 
+interface CountProps {
+  data: Dataset;
+  rating: number;
+  /** The stars that it came from. A coarse scale cannot give them back. */
+  given?: number;
+}
+
 /** A rating on the dataset's scale, shown in stars. */
-export function StarCount({ data, rating }: { data: Dataset; rating: number }) {
-  const stars = toStars(rating, data.scale).toFixed(1);
+export function StarCount({ data, rating, given }: CountProps) {
+  const stars = (given ?? toStars(rating, data.scale)).toFixed(1);
   return (
     <span class="star-count">
       {stars}
@@ -30,13 +37,9 @@ function move(event: TargetedKeyboardEvent<HTMLElement>) {
   if (next instanceof HTMLElement) next.focus();
 }
 
-/** Rates a film for the chosen profile. Pressing its present rating removes it. */
+/** Rates a film for the chosen profile. */
 export function Stars({ data, film }: { data: Dataset; film: Film }) {
   const given = taste.value.stars.get(film.id) ?? 0;
-  const press = (stars: number) =>
-    stars === given
-      ? forget(data, [film.id], `Removed your rating of ${film.title}.`)
-      : rate(data, film, stars);
   return (
     <div class="stars" role="toolbar" aria-label={`Rate ${film.title}`} onKeyDown={move}>
       {[1, 2, 3, 4, 5].map((stars) => (
@@ -47,7 +50,7 @@ export function Stars({ data, film }: { data: Dataset; film: Film }) {
           tabIndex={stars === (Math.ceil(given) || 1) ? 0 : -1}
           aria-label={plural(stars, "star")}
           aria-pressed={stars === Math.ceil(given)}
-          onClick={() => press(stars)}
+          onClick={() => rate(data, film, stars)}
         >
           <Star />
         </button>

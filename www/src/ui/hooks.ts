@@ -20,15 +20,19 @@ export function useAnswer<T>(ask: (signal: AbortSignal) => Promise<T>, inputs: u
   return answer;
 }
 
-/** When the focused row leaves a list, gives the focus to the row that takes its place. */
+/**
+ * When the focused row leaves a list, gives the focus to the row that takes its place: to the row
+ * itself and none of its buttons, so that a second Enter presses nothing.
+ */
 export function useSteadyFocus<List extends HTMLElement>() {
   const list = useRef<List>(null);
-  const rows = () => [...(list.current?.children ?? [])];
+  const rows = () => [...(list.current?.children ?? [])] as HTMLElement[];
   const place = rows().findIndex((row) => row.contains(document.activeElement));
   useLayoutEffect(() => {
     if (place < 0 || list.current?.contains(document.activeElement)) return;
     const row = rows()[place] ?? rows().at(-1);
-    row?.querySelector<HTMLElement>("[tabindex='0'], a")?.focus({ preventScroll: true });
+    row?.setAttribute("tabindex", "-1");
+    row?.focus({ preventScroll: true });
   });
   return list;
 }

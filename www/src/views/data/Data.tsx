@@ -17,7 +17,7 @@ export function Data({ data }: { data: Dataset }) {
       </header>
       <Datasets data={data} />
       <Shape data={data} />
-      <Profiles />
+      <Profiles data={data} />
       <section>
         <h2>Engine</h2>
         <p>The engine is built twice, with and without SIMD. Both give the same answers.</p>

@@ -1,17 +1,21 @@
 import { cancelLoading, type Dataset, loading, openFiles, openSource } from "../../state/dataset";
-import { lastAction } from "../../state/notices";
-import { GROUPLENS, type Source, saved, sources } from "../../state/sources";
+import { announce } from "../../state/notices";
+import { GROUPLENS, removeSaved, type Source, saved, sources } from "../../state/sources";
 import { FilePicker } from "../../ui/controls";
 import { Waiting } from "../../ui/Status";
 
-const ORIGINS = {
-  site: "Comes with this site",
-  device: "Saved on this device",
-  generated: "Made up on the spot; no real people",
+const ORIGINS = { site: "Comes with this site", generated: "Made up on the spot; no real people" };
+const STATES = {
+  saved: "Saved on this device",
+  saving: "Saving…",
+  failed: "Not saved: it will be gone when you close the tab",
 };
 
-function remove({ id, title }: Source) {
-  lastAction.value = { text: `Removed ${title}.`, undo: saved.write({ remove: [id] }) };
+const noteOn = ({ id, origin }: Source) =>
+  origin === "device" ? STATES[saved.stateOf(id)] : ORIGINS[origin];
+
+async function remove({ id, title }: Source) {
+  announce(`Removed ${title}.`, await removeSaved(id));
 }
 
 export function Datasets({ data }: { data: Dataset }) {
@@ -24,7 +28,7 @@ export function Datasets({ data }: { data: Dataset }) {
           <li key={source.id}>
             <div>
               <span class="title">{source.title}</span>
-              <p class="note">{ORIGINS[source.origin]}</p>
+              <p class="note">{noteOn(source)}</p>
             </div>
             <div class="actions">
               {source.origin === "device" && (

@@ -1,27 +1,38 @@
 import { plural } from "../../lib/format";
-import { eraseProfile, marksOf, profiles } from "../../state/profiles";
-import { exportProfile, exportSpreadsheet, importSavedProfile } from "../../state/transfer";
+import { persistent } from "../../state/database";
+import type { Dataset } from "../../state/dataset";
+import { eraseProfile, profiles } from "../../state/profiles";
+import {
+  exportProfile,
+  exportSpreadsheet,
+  importSavedProfile,
+  ratingsOf,
+} from "../../state/transfer";
 import { FilePicker } from "../../ui/controls";
+import { useSteadyFocus } from "../../ui/hooks";
 import { NewProfile } from "../../ui/NewProfile";
 
 const ACTIONS = { Export: exportProfile, CSV: exportSpreadsheet, Erase: eraseProfile };
 
-export function Profiles() {
+export function Profiles({ data }: { data: Dataset }) {
   return (
     <section>
       <h2>Profiles</h2>
       <p>
-        A profile is one person’s ratings. It is kept in this browser only, and follows each film by
-        title from one dataset to the next.
+        A profile is one person’s ratings. It is kept in this browser only, and follows each film
+        from one dataset to the next.
       </p>
-      <ul class="rows" aria-label="Profiles">
+      <p class="note">
+        {persistent.value
+          ? "This browser has promised to keep it until you clear the site’s data."
+          : "This browser has not promised to keep it: it may clear it when space runs short, and Safari does after seven days of use without a visit. Export a copy to be safe."}
+      </p>
+      <ul class="rows" aria-label="Profiles" ref={useSteadyFocus<HTMLUListElement>()}>
         {profiles.value.map((owner) => (
           <li key={owner.id}>
             <div>
               <span class="title">{owner.name}</span>
-              <p class="note">
-                {plural(marksOf(owner).filter((mark) => mark.stars !== undefined).length, "rating")}
-              </p>
+              <p class="note">{plural(ratingsOf(owner, data).length, "rating")}</p>
             </div>
             <div class="actions">
               {Object.entries(ACTIONS).map(([name, act]) => (
@@ -30,7 +41,7 @@ export function Profiles() {
                   type="button"
                   class="quiet"
                   aria-label={`${name} ${owner.name}`}
-                  onClick={() => act(owner)}
+                  onClick={() => act(owner, data)}
                 >
                   {name}
                 </button>

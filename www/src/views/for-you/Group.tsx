@@ -7,7 +7,7 @@ import { ChoiceField } from "../../ui/controls";
 import { NewProfile } from "../../ui/NewProfile";
 
 function toggle(id: string) {
-  const out = leftOut.value;
+  const out = profiles.value.filter((each) => !members.value.includes(each)).map((each) => each.id);
   leftOut.value = out.includes(id) ? out.filter((other) => other !== id) : [...out, id];
 }
 

@@ -1,7 +1,15 @@
-import { duration, percent } from "../../lib/format";
-import { METHODS, usesNeighbors } from "../../lib/names";
-import { audience, standIn } from "../../state/audience";
-import { compare, explained, type Lineup, type Picks } from "../../state/lineups";
+import { duration } from "../../lib/format";
+import { usesNeighbors } from "../../lib/names";
+import { evidence } from "../../lib/parts";
+import { audience, standInError } from "../../state/audience";
+import {
+  compare,
+  explained,
+  type Lineup,
+  nameOf,
+  type Picks,
+  secondLineup,
+} from "../../state/lineups";
 import { dismiss } from "../../state/tastes";
 import { hrefOf } from "../../state/url";
 import { ChoiceField, NumberField } from "../../ui/controls";
@@ -17,6 +25,8 @@ interface Props {
   /** The list that this one may be compared with. */
   other: Lineup;
 }
+
+const JOINT = { average: "average", "least-misery": "lowest" };
 
 export function PickList(props: Props) {
   const { name, lineup } = props;
@@ -40,19 +50,20 @@ export function PickList(props: Props) {
         <h2>{headingOf(lineup)}</h2>
         {picks && <span class="note">updated in {duration(picks.ms)}</span>}
       </div>
-      {error ? (
+      {standInError.value ? (
+        <p class="note empty">Choose a user to see their picks.</p>
+      ) : error ? (
         <Failure error={error}>Choose another method.</Failure>
       ) : picks ? (
         <Rows {...props} picks={picks} />
-      ) : audience.value === "user" && standIn.failed.value ? (
-        <p class="note empty">Choose a user to see their picks.</p>
       ) : (
         <Waiting label="Learning from the ratings" fraction={lineup.fitProgress.value} />
       )}
       {!comparing && (
         <>
           <p class="note key">
-            Beside each pick is the rating predicted for it, and how much evidence that rests on.
+            Beside each pick is the {picks?.strategy ? JOINT[picks.strategy] : ""} rating predicted
+            for it, and how much evidence that rests on.
           </p>
           {method}
         </>
@@ -61,21 +72,30 @@ export function PickList(props: Props) {
   );
 }
 
-function headingOf({ picks, method }: Lineup) {
-  if (compare.value === "yes") return METHODS[method.value];
+function headingOf(lineup: Lineup) {
+  const { picks } = lineup;
+  if (compare.value === "yes") return nameOf(lineup);
   if (picks?.standIn) return `Picks for user ${picks.standIn.user}`;
-  if (picks?.group) return "Picks for all of you";
-  return picks?.rated.length === 0 ? "Popular, until you rate one" : "Your picks";
+  if (picks?.strategy) return "Picks for all of you";
+  const rated = picks?.people[0].rated.map(({ item }) => picks.data.films.get(item));
+  if (!rated || rated.some((film) => film.ratings > 0)) return "Your picks";
+  return `Popular, until you rate one${rated.length > 0 ? " that others have" : ""}`;
 }
 
 function Rows({ name, lineup, other, picks }: Props & { picks: Picks }) {
   const { data, list, standIn } = picks;
   const reasons = useReasons(picks);
   const inOther = new Set(other.picks?.list.map(({ item }) => item));
-  const truth = new Map(standIn?.heldOut.map(({ item, rating }) => [item, rating]));
+  const truth = new Map(
+    standIn?.heldOut.map(({ item, rating }) => [data.films.firstListing(item), rating]),
+  );
   return (
     <>
-      <ol class="picks" aria-label={name} ref={useSteadyFocus<HTMLOListElement>()}>
+      <ol
+        class={picks.strategy ? "picks for-group" : "picks"}
+        aria-label={name}
+        ref={useSteadyFocus<HTMLOListElement>()}
+      >
         {list.map(({ item, rating, reliability }) => {
           const film = data.films.get(item);
           const actual = truth.get(item);
@@ -94,9 +114,7 @@ function Rows({ name, lineup, other, picks }: Props & { picks: Picks }) {
               <p class="forecast">
                 <span class="unseen">Predicted </span>
                 <StarCount data={data} rating={rating} />{" "}
-                <span class="note">
-                  {reliability > 0 ? `${percent(reliability)} reliable` : "a rough guess"}
-                </span>
+                <span class="note">{evidence(reliability)}</span>
               </p>
               <div class="actions">
                 {audience.value === "me" && <Stars data={data} film={film} />}
@@ -105,7 +123,11 @@ function Rows({ name, lineup, other, picks }: Props & { picks: Picks }) {
                   href={hrefOf("why")}
                   aria-label={`Why ${film.title}?`}
                   onClick={() => {
-                    explained.value = { lineup, data, item };
+                    explained.value = {
+                      data: data.id,
+                      item,
+                      inSecondList: lineup === secondLineup,
+                    };
                   }}
                 >
                   Why?

@@ -1,20 +1,28 @@
-import { useSignal } from "@preact/signals";
+import { computed, signal, useSignal } from "@preact/signals";
 import { useMemo } from "preact/hooks";
 import { plural } from "../../lib/format";
 import type { Dataset } from "../../state/dataset";
+import type { Film } from "../../state/films";
+import { profile } from "../../state/profiles";
 import { ProfileSwitch } from "../../ui/ProfileSwitch";
+import { usePaging } from "../../ui/Table";
 import { RatingList } from "./RatingList";
 
 const AT_ONCE = 6;
 
+/** It outlasts the view, so that Back finds the page as it was. The next person starts afresh. */
+const query = signal("");
+computed(() => profile.value.id).subscribe(() => {
+  query.value = "";
+});
+
 /** A search box, over films to start with. */
 export function Rate({ data }: { data: Dataset }) {
   const { films } = data;
-  const query = useSignal("");
   const page = useSignal(0);
   const divisive = useMemo(() => films.divisive(), [films]);
   const words = query.value.trim();
-  const found = useMemo(() => (words ? films.search(words, AT_ONCE) : []), [films, words]);
+  const found = useMemo(() => (words ? films.search(words) : []), [films, words]);
   const start = (page.value % Math.ceil(divisive.length / AT_ONCE)) * AT_ONCE;
 
   return (
@@ -27,6 +35,7 @@ export function Rate({ data }: { data: Dataset }) {
         placeholder={`Search ${plural(films.all.length, films.noun)}`}
         maxLength={100}
         value={query}
+        onFocus={() => films.prepareSearch()}
         onInput={(event) => {
           query.value = event.currentTarget.value;
         }}
@@ -39,14 +48,28 @@ export function Rate({ data }: { data: Dataset }) {
           </button>
         )}
       </div>
-      <RatingList
-        name={words ? "Search results" : "Suggestions to rate"}
-        data={data}
-        films={words ? found : divisive.slice(start, start + AT_ONCE)}
-      />
+      {words ? (
+        <Matches key={words} data={data} films={found} />
+      ) : (
+        <RatingList
+          name="Suggestions to rate"
+          data={data}
+          films={divisive.slice(start, start + AT_ONCE)}
+        />
+      )}
       <p class="note" role="status">
         {words && found.length === 0 && `Nothing in ${data.title} matches. Try fewer words.`}
       </p>
     </section>
+  );
+}
+
+function Matches({ data, films }: { data: Dataset; films: Film[] }) {
+  const { shown, more } = usePaging(films, AT_ONCE);
+  return (
+    <>
+      <RatingList name="Search results" data={data} films={shown} />
+      {more}
+    </>
   );
 }

@@ -1,31 +1,23 @@
 import { useSignal } from "@preact/signals";
 import { plural } from "../../lib/format";
 import type { Dataset } from "../../state/dataset";
-import { forget, taste } from "../../state/tastes";
+import { taste } from "../../state/tastes";
 import { importExport } from "../../state/transfer";
 import { FilePicker } from "../../ui/controls";
 import { useAnswer } from "../../ui/hooks";
 import { Failure, Waiting } from "../../ui/Status";
 import { usePaging } from "../../ui/Table";
+import { Dismissed } from "./Dismissed";
 import { RatingList } from "./RatingList";
 
 export function YourRatings({ data }: { data: Dataset }) {
-  const { rated, dismissed, elsewhere } = taste.value;
+  const { rated, elsewhere } = taste.value;
   const { shown, more } = usePaging(rated, 6);
   const file = useSignal<File>();
   return (
     <section class="yours" aria-label="Your ratings">
       <div class="section-head">
         <h2>Your ratings</h2>
-        {dismissed.length > 0 && (
-          <button
-            type="button"
-            class="quiet"
-            onClick={() => forget(data, dismissed, "Brought back what you dismissed.")}
-          >
-            Bring back {dismissed.length} dismissed
-          </button>
-        )}
       </div>
       <RatingList name="Rated" data={data} films={shown.map(({ item }) => data.films.get(item))} />
       {more}
@@ -35,6 +27,7 @@ export function YourRatings({ data }: { data: Dataset }) {
           Kept for other datasets: {plural(elsewhere, "rating")} with no match in {data.title}.
         </p>
       )}
+      <Dismissed data={data} />
       <FilePicker
         class="button"
         accept=".csv,.zip"
@@ -59,6 +52,8 @@ function ImportReport({ data, file }: { data: Dataset; file: File }) {
     );
   }
   if (!value) return <Waiting label={`Matching ${file.name}`} />;
+  // The import was undone, or was for another profile.
+  if (!value.holds()) return null;
   return (
     <div class="note" role="status">
       Matched {plural(value.matched, "film")}.

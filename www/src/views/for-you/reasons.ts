@@ -1,52 +1,90 @@
-import type { Explanation, Vote } from "ejnr";
+import type { Explanation } from "ejnr";
 import { useEffect, useState } from "preact/hooks";
 import { count, listed, plural } from "../../lib/format";
+import { byKind, ownVotes } from "../../lib/parts";
 import { toStars } from "../../lib/stars";
 import type { Picks } from "../../state/lineups";
+import { listWithout } from "../../state/what-if";
 
 /** About what fits on a line. */
 const ROOM = 36;
 
-function reasonFor({ item, scoreParts, source }: Explanation, { data, model, standIn }: Picks) {
-  const votes = scoreParts.filter((part): part is Vote => "id" in part && part.value > 0);
-  const own = votes.filter((vote) => vote.kind === "item").slice(0, 2);
-  if (own.length > 0) {
-    const titles = own.map((vote) => data.films.get(vote.id).title);
-    const verb = own.every((vote) => vote.rating > model.settings.likeAbove) ? "liked" : "rated";
-    const which = listed(titles).length <= ROOM ? listed(titles) : titles[0];
-    return `Because ${standIn ? "they" : "you"} ${verb} ${which}`;
-  }
-  if (votes.length > 0)
-    return `Liked by ${plural(votes.length, "person", "people")} with similar taste`;
-  if (source === "factors") return "Fits the pattern of the ratings so far";
-  const { likes, ratings } = data.films.get(item);
-  return `Liked by ${count(likes)} of the ${plural(ratings, "person", "people")} who rated it`;
+/**
+ * Returns what finds the ratings that a pick is owed to. A vote does not show that, since a rating
+ * also chooses the neighbors. Leaving it out does: the pick has to fall off the list, and far.
+ */
+function causeFinder(picks: Picks) {
+  const lists = new Map<string, ReturnType<typeof listWithout>>();
+  return async ({ item, scoreParts }: Explanation, place: number) => {
+    const votes = [...ownVotes(scoreParts)].filter(([, value]) => value > 0);
+    const causes = [];
+    for (const [id] of votes.slice(0, 2)) {
+      const list = lists.get(id) ?? listWithout(picks, picks.people[0], id);
+      lists.set(id, list);
+      if ((await list).placeOf(item) > Math.max(picks.list.length, 2 * place)) causes.push(id);
+    }
+    return causes;
+  };
 }
 
-function groupReasons({ data, list, group = [] }: Picks) {
+function because(causes: string[], { data, model, standIn, people: [{ rated }] }: Picks) {
+  const titles = causes.map((id) => data.films.get(id).title);
+  const given = rated.filter(({ item }) => causes.includes(item));
+  const verb = given.every(({ rating }) => rating > model.settings.likeAbove) ? "liked" : "rated";
+  const which = listed(titles).length <= ROOM ? listed(titles) : titles[0];
+  return `Because ${standIn ? "they" : "you"} ${verb} ${which}`;
+}
+
+/** Where no one rating decides, the largest part of the score. */
+function largestPart({ item, scoreParts }: Explanation, { data, standIn }: Picks) {
+  // These are the same for every item, or only scale the rest.
+  const isCause = ({ kind }: { kind: string }) => !["mean", "user-bias", "novelty"].includes(kind);
+  const lead = byKind(scoreParts)
+    .filter(isCause)
+    .sort((a, b) => b.value - a.value)
+    .at(0);
+  const voters = lead?.parts.filter((part) => part.value > 0).length ?? 0;
+  const { likes, ratings } = data.films.get(item);
+  switch (voters > 0 ? lead?.kind : "popularity") {
+    case "neighbor":
+      return `Liked by ${plural(voters, "person", "people")} with similar taste`;
+    case "item":
+      return `Goes with ${count(voters)} of ${standIn ? "their" : "your"} ratings`;
+    case "factors":
+      return "Fits the pattern of the ratings so far";
+    case "popularity":
+    case "item-bias":
+      return `Liked by ${count(likes)} of the ${plural(ratings, "person", "people")} who rated it`;
+    default:
+      return lead?.label ?? "";
+  }
+}
+
+function groupReasons({ data, list, people }: Picks) {
   const stars = (rating: number) => toStars(rating, data.scale).toFixed(1);
   return list.map(({ item, members = [] }) => {
-    const guesses = members.map(({ rating }, i) => `${stars(rating)} for ${group[i]}`);
+    const guesses = members.map(({ rating }, i) => `${stars(rating)} for ${people[i].name}`);
     return [item, listed(guesses)] as const;
   });
 }
 
 /** One line for each pick. They come after the list, one call at a time, so as never to delay the next list. */
 export function useReasons(picks: Picks) {
-  const [reasons, setReasons] = useState(new Map<string, string>());
+  const [reasons, setReasons] = useState({ picks, byItem: new Map<string, string>() });
   useEffect(() => {
-    if (picks.group) return;
+    if (picks.strategy) return;
     let current = true;
     const explainAll = async () => {
-      const next = new Map<string, string>();
-      for (const { item } of picks.list) {
-        const explanation = await picks.model.explain(picks.rated, item, {
-          novelty: picks.options.novelty,
-        });
+      const { model, people, options } = picks;
+      const [byItem, causesOf] = [new Map<string, string>(), causeFinder(picks)];
+      for (const [i, { item }] of picks.list.entries()) {
+        const found = await model.explain(people[0].rated, item, { novelty: options.novelty });
         if (!current) return;
-        next.set(item, reasonFor(explanation, picks));
+        const causes = await causesOf(found, i + 1);
+        if (!current) return;
+        byItem.set(item, causes.length > 0 ? because(causes, picks) : largestPart(found, picks));
+        setReasons({ picks, byItem });
       }
-      setReasons(next);
     };
     // Only a model on its way out fails here, and the list goes with it.
     explainAll().catch((error) => error.code === "disposed" || reportError(error));
@@ -54,5 +92,7 @@ export function useReasons(picks: Picks) {
       current = false;
     };
   }, [picks]);
-  return picks.group ? new Map(groupReasons(picks)) : reasons;
+  if (picks.strategy) return new Map(groupReasons(picks));
+  // The reasons for the list before may name a rating that is gone.
+  return reasons.picks === picks ? reasons.byItem : new Map<string, string>();
 }

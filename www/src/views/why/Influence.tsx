@@ -1,36 +1,31 @@
 import { useSignal } from "@preact/signals";
 import { listed } from "../../lib/format";
+import { ownVotes } from "../../lib/parts";
 import type { Rated } from "../../state/tastes";
+import { listWithout, placeName } from "../../state/what-if";
 import { Radio } from "../../ui/controls";
 import { useAnswer } from "../../ui/hooks";
 import { StarCount } from "../../ui/Stars";
 import { Failure, Waiting } from "../../ui/Status";
 import { Table, usePaging } from "../../ui/Table";
 import { Title } from "../../ui/Title";
-import type { Case } from "./Why";
-
-const DEPTH = 100;
+import type { Case } from "./case";
 
 /** Asks again with one rating left out at a time. */
-export function Influence({ picks, explanation: { item, scoreParts } }: Case) {
-  const { data, model, rated, options } = picks;
-  const votes = new Map(
-    scoreParts.flatMap((part) => (part.kind === "item" ? [[part.id, part.value]] : [])),
-  );
+export function Influence({ picks, person, explanation: { item, scoreParts } }: Case) {
+  const { data, model } = picks;
+  const votes = ownVotes(scoreParts);
   const weight = (entry: Rated) => Math.abs(votes.get(entry.item) ?? 0);
   const { shown, more } = usePaging(
-    rated.toSorted((a, b) => weight(b) - weight(a)),
+    person.rated.toSorted((a, b) => weight(b) - weight(a)),
     6,
   );
   const chosen = useSignal(0);
 
   const without = async (left?: Rated) => {
-    const rest = rated.filter((entry) => entry !== left);
-    const exclude = left ? [...options.exclude, left.item] : options.exclude;
-    const list = await model.recommend(rest, { ...options, exclude, count: DEPTH });
+    const { rest, list, placeOf } = await listWithout(picks, person, left?.item);
     const { rating } = await model.predict(rest, item);
-    const place = list.findIndex((pick) => pick.item === item) + 1;
-    return { rating, place: place ? `no. ${place}` : `below no. ${DEPTH}`, top: list.slice(0, 3) };
+    return { rating, place: placeName(placeOf(item)), top: list.slice(0, 3) };
   };
   const { value, error } = useAnswer(
     () =>
@@ -67,7 +62,13 @@ export function Influence({ picks, explanation: { item, scoreParts } }: Case) {
           {
             name: "You gave",
             class: "number wide",
-            cell: (row) => <StarCount data={data} rating={row.left.rating} />,
+            cell: (row) => (
+              <StarCount
+                data={data}
+                rating={row.left.rating}
+                given={person.stars.get(row.left.item)}
+              />
+            ),
           },
           { name: "Place", class: "number", cell: (row) => row.place },
           {

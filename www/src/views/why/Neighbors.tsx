@@ -9,9 +9,9 @@ import { useAnswer } from "../../ui/hooks";
 import { StarCount } from "../../ui/Stars";
 import { Failure, Waiting } from "../../ui/Status";
 import { Measured, Table } from "../../ui/Table";
-import type { Case } from "./Why";
+import type { Case } from "./case";
 
-export function Neighbors({ picks, explanation }: Case) {
+export function Neighbors({ picks, person, explanation }: Case) {
   const { data, model } = picks;
   const voters = explanation.scoreParts.filter((part): part is Vote => part.kind === "neighbor");
   const chosen = useSignal(voters.at(0));
@@ -66,7 +66,7 @@ export function Neighbors({ picks, explanation }: Case) {
           ]}
         />
       </section>
-      <Bits picks={picks} vote={chosen.value} />
+      <Bits picks={picks} person={person} vote={chosen.value} />
     </>
   );
 }
@@ -78,21 +78,28 @@ function order({ a, b }: BitColumn) {
   return a === b ? Number(!a) : 2 + Number(!a);
 }
 
-function Bits({ picks: { data, model, rated }, vote }: Pick<Case, "picks"> & { vote: Vote }) {
+function Bits({
+  picks: { data, model },
+  person,
+  vote,
+}: Omit<Case, "explanation"> & { vote: Vote }) {
   const { likeAbove, similarity } = model.settings;
   const { value, error } = useAnswer(async () => {
+    // The engine skips what nobody else has rated, so the bits must too.
+    const unknown = new Set(await model.unknownItems(person.rated));
+    const rated = person.rated.filter(({ item }) => !unknown.has(item));
     const [mine, theirs] = [rated, await data.ratings.ratingsOf(vote.id)].map(
       (entries) => new Map(entries.map(({ item, rating }) => [item, rating > likeAbove])),
     );
     const columns = [...new Set([...mine.keys(), ...theirs.keys()])]
       .map((item) => ({ name: data.films.get(item).title, a: mine.get(item), b: theirs.get(item) }))
       .sort((x, y) => order(x) - order(y));
-    return { shown: vote, columns };
+    return { shown: vote, columns, skipped: unknown.size };
   }, [vote]);
   if (error) return <Failure error={error}>Choose another neighbor.</Failure>;
   if (!value) return <Waiting label="Comparing" />;
 
-  const { shown, columns } = value;
+  const { shown, columns, skipped } = value;
   return (
     <section>
       <h2>You and user {shown.id}, bit by bit</h2>
@@ -107,6 +114,11 @@ function Bits({ picks: { data, model, rated }, vote }: Pick<Case, "picks"> & { v
         columns={columns}
         ejnr={similarity === "ejnr" ? shown.similarity : undefined}
       />
+      {skipped > 0 && (
+        <p class="caption">
+          Left out: {plural(skipped, data.films.noun)} that nobody else has rated.
+        </p>
+      )}
       {similarity !== "ejnr" && (
         <p class="caption">
           These neighbors were chosen by {SIMILARITIES[similarity]}, not by EJNR.

@@ -1,20 +1,8 @@
 import type { Part } from "ejnr";
-import { count, fixed, percent, plural, short, signed } from "../../lib/format";
-import { sum } from "../../lib/math";
+import { fixed, short, signed } from "../../lib/format";
+import { byKind, evidence } from "../../lib/parts";
 import { Bar } from "../../ui/Table";
-import type { Case } from "./Why";
-
-const NAMES: Record<Part["kind"], (parts: number) => string> = {
-  mean: () => "Starting point",
-  "user-bias": () => "How generously you rate",
-  "item-bias": () => "How it is rated in general",
-  popularity: () => "Its popularity",
-  neighbor: (parts) => `${plural(parts, "person", "people")} with similar taste`,
-  item: (parts) => `${count(parts)} of your own ratings`,
-  factors: () => "Learned taste factors",
-  novelty: () => "Your wish for the obscure",
-  clipping: () => "Kept within the scale",
-};
+import type { Case } from "./case";
 
 export function Parts({ picks, explanation }: Case) {
   const { low, high } = picks.data.scale;
@@ -28,9 +16,10 @@ export function Parts({ picks, explanation }: Case) {
       <Ledger name="Score" parts={explanation.scoreParts} total={explanation.score} digits={3} />
       <p>
         The <strong>predicted rating</strong> is a second sum, on the data’s scale of {short(low)}{" "}
-        to {short(high)}. Most methods start it from everyone’s average and nudge it up or down. The
-        evidence makes this one {percent(explanation.reliability)} reliable: the higher that figure,
-        the smaller the misses tend to be.
+        to {short(high)}. Most methods start it from everyone’s average and nudge it up or down. Its
+        reliability is {fixed(explanation.reliability, 2)}, or “{evidence(explanation.reliability)}
+        ”. That is no probability: it only ranks this method’s predictions, whose misses tend to
+        shrink as it rises from 0 toward 1.
       </p>
       <Ledger
         name="Predicted rating"
@@ -50,10 +39,7 @@ interface LedgerProps {
 }
 
 function Ledger({ name, parts, total, digits }: LedgerProps) {
-  const lines = Object.entries(NAMES).flatMap(([kind, label]) => {
-    const values = parts.filter((part) => part.kind === kind).map((part) => part.value);
-    return values.length > 0 ? { kind, label: label(values.length), value: sum(values) } : [];
-  });
+  const lines = byKind(parts);
   // The starting point’s bar would dwarf the rest.
   const moves = lines.filter(({ kind }) => kind !== "mean");
   const largest = Math.max(...moves.map(({ value }) => Math.abs(value)));

@@ -1,35 +1,43 @@
-import type { Explanation } from "ejnr";
+import { standInError } from "../../state/audience";
 import type { Dataset } from "../../state/dataset";
-import { explained, mainLineup, type Picks } from "../../state/lineups";
+import { compare, explained, mainLineup, secondLineup } from "../../state/lineups";
 import { profile } from "../../state/profiles";
 import { hrefOf } from "../../state/url";
 import { Select } from "../../ui/controls";
 import { useAnswer } from "../../ui/hooks";
 import { ProfileSwitch } from "../../ui/ProfileSwitch";
 import { Failure, Waiting } from "../../ui/Status";
+import type { Case } from "./case";
 import { Influence } from "./Influence";
 import { Neighbors } from "./Neighbors";
 import { Parts } from "./Parts";
+import { Together } from "./Together";
 
-export interface Case {
-  picks: Picks;
-  explanation: Explanation;
-}
+const Back = () => <a href={hrefOf("for-you")}>For you</a>;
 
 export function Why({ data }: { data: Dataset }) {
-  const asked = explained.value?.data === data ? explained.value : undefined;
-  const lineup = asked?.lineup.picks ? asked.lineup : mainLineup;
+  const asked = explained.value?.data === data.id ? explained.value : undefined;
+  const inSecondList = compare.value === "yes" && !!asked?.inSecondList;
+  const lineup = inSecondList ? secondLineup : mainLineup;
   const { picks } = lineup;
   const items = picks?.list.map((pick) => pick.item) ?? [];
   const item = items.find((id) => id === asked?.item) ?? items.at(0);
+  const member = asked?.member ?? profile.value.id;
+  const person = picks?.people.find(({ id }) => id === member) ?? picks?.people[0];
 
   const { value: found, error = lineup.error } = useAnswer(async () => {
-    if (!picks || item === undefined) return undefined;
-    const { model, rated, options } = picks;
-    return { picks, explanation: await model.explain(rated, item, { novelty: options.novelty }) };
-  }, [picks, item]);
+    if (!picks || !person || item === undefined) return undefined;
+    const { novelty } = picks.options;
+    return {
+      picks,
+      person,
+      explanation: await picks.model.explain(person.rated, item, { novelty }),
+    };
+  }, [picks, person, item]);
 
-  const back = <a href={hrefOf("for-you")}>For you</a>;
+  const ask = (next: { item: string; member?: string }) => {
+    explained.value = { ...asked, data: data.id, inSecondList, ...next };
+  };
   return (
     <article class="article why">
       <header class="lede">
@@ -44,40 +52,79 @@ export function Why({ data }: { data: Dataset }) {
               label="Pick"
               value={item}
               options={items.map((id, place) => [id, `${place + 1}. ${data.films.get(id).title}`])}
-              onChange={(id) => {
-                explained.value = { lineup, data, item: id };
-              }}
+              onChange={(id) => ask({ item: id })}
             />
           )}
-          {!picks?.standIn && <ProfileSwitch />}
+          {picks && !picks.standIn && !picks.strategy && <ProfileSwitch />}
         </div>
         {picks?.standIn && <p class="note">Here “you” are user {picks.standIn.user}.</p>}
-        {picks?.group && (
-          <p class="note">This is a pick for the group, as it looks to “{profile.value.name}”.</p>
-        )}
       </header>
       {error ? (
-        <Failure error={error}>Choose another method under {back}.</Failure>
+        <Failure error={error}>
+          Choose another {standInError.value ? "user" : "method"} under <Back />.
+        </Failure>
       ) : picks && item === undefined ? (
-        <p>There are no picks to explain. Widen the filters under {back}.</p>
+        <p>
+          There are no picks to explain. Widen the filters under <Back />.
+        </p>
       ) : !found ? (
         <Waiting label="Working it out" fraction={lineup.fitProgress.value} />
       ) : (
-        <div key={found.explanation}>
-          <Parts {...found} />
-          {found.picks.rated.length === 0 ? (
-            <p class="callout">
-              With no ratings to go on, this is simply a popular choice. Rate one or two under{" "}
-              {back}, and this page will show whose votes put a pick on your list.
-            </p>
-          ) : (
-            <>
-              <Influence {...found} />
-              <Neighbors {...found} />
-            </>
+        <>
+          {found.picks.strategy && (
+            <Group
+              {...found}
+              onMember={(id) => ask({ item: found.explanation.item, member: id })}
+            />
           )}
-        </div>
+          <Personal key={found.explanation} {...found} />
+        </>
       )}
     </article>
+  );
+}
+
+function Group({
+  picks,
+  person,
+  explanation: { item },
+  onMember,
+}: Case & { onMember(id: string): void }) {
+  return (
+    <>
+      <Together picks={picks} item={item} />
+      <div class="callout">
+        <div class="controls">
+          <Select
+            label="Member"
+            value={person.id}
+            options={picks.people.map(({ id, name }) => [id, name])}
+            onChange={onMember}
+          />
+        </div>
+        <p>
+          From here on, “you” are “{person.name}”, and scores and places are those of your own list.
+        </p>
+      </div>
+    </>
+  );
+}
+
+function Personal(found: Case) {
+  return (
+    <>
+      <Parts {...found} />
+      {found.person.rated.length === 0 ? (
+        <p class="callout">
+          With no ratings to go on, this is simply a popular choice. Rate one or two under <Back />,
+          and this page will show whose votes put a pick on your list.
+        </p>
+      ) : (
+        <>
+          <Influence {...found} />
+          <Neighbors {...found} />
+        </>
+      )}
+    </>
   );
 }
