@@ -44,8 +44,9 @@ export function toList<T>(list: readonly T[], what: string): readonly T[] {
   throw new EjnrError("invalid-argument", `${what} must be an array, not ${describe(list)}`);
 }
 
-export function toIds(ids: readonly Id[], what: string): string[] {
-  return Array.from(toList(ids, what), (id) => toId(id, `each of ${what}`));
+export function toIds(ids: readonly Id[] | ReadonlySet<Id>, what: string): string[] {
+  const list = ids instanceof Set ? ids : toList(ids as readonly Id[], what);
+  return Array.from(list, (id) => toId(id, `each of ${what}`));
 }
 
 export function isBytes(value: unknown): value is ArrayBuffer | ArrayBufferView {

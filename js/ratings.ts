@@ -26,7 +26,7 @@ export class Ratings {
     );
   }
 
-  /** The item's description, where a catalog came with the data. */
+  /** The item's description, from the catalog or else from the rows. */
   item(id: Id): Item | undefined {
     return this.#handle.use((raw) => raw.item(toId(id, "an item")));
   }
@@ -96,8 +96,8 @@ export class Ratings {
     return this.#handle.use((raw) => raw.toArrays());
   }
 
-  /** The same dataset less these users' ratings. */
-  without(users: readonly Id[]): Ratings {
+  /** The same dataset, as if these users had never been in it. */
+  without(users: readonly Id[] | ReadonlySet<Id>): Ratings {
     return new Ratings(
       this.#handle.engine,
       this.#handle.use((raw) => raw.without(toIds(users, "users"))),

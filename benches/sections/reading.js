@@ -1,8 +1,19 @@
 // Reading ML-1M against Papa Parse, and loading its models against that same run.
 import { readFileSync } from "node:fs";
+import { gunzipSync } from "node:zlib";
 import { loadRatings, Recommender } from "ejnr";
 import Papa from "papaparse";
-import { available, megabytes, ms, paddedRatings, ratio, table, time, zipOf } from "../harness.js";
+import {
+  available,
+  dataPath,
+  megabytes,
+  ms,
+  paddedRatings,
+  ratio,
+  table,
+  time,
+  zipOf,
+} from "../harness.js";
 
 const FILE = "ml-1m/ratings.dat";
 
@@ -50,4 +61,31 @@ if (available([FILE]).length > 0) {
       "against Papa Parse": ratio(times.at(-1) / times[at]),
     })),
   );
+}
+
+/** Papa Parse makes rows of strings here too: it reads no time. */
+async function compare(file, text) {
+  const bytes = Buffer.from(text);
+  const ours = await time(async () => (await loadRatings(bytes)).dispose(), { budget: 5000 });
+  const theirs = await time(() => Papa.parse(text, { skipEmptyLines: true }), { budget: 5000 });
+  return {
+    file,
+    input: megabytes(bytes.length),
+    time: ms(ours),
+    "against Papa Parse": ratio(theirs / ours),
+  };
+}
+
+const [MOVIES, ORDERS] = ["ml-latest-small/ratings.csv", "online-retail/orders.csv.gz"];
+if (available([MOVIES, ORDERS]).length === 2) {
+  const movies = readFileSync(dataPath(MOVIES), "latin1");
+  const iso = (seconds) => new Date(seconds * 1000).toISOString().slice(0, 19).replace("T", " ");
+  table("Reading real times, in Node", [
+    await compare("ml-latest-small, in seconds", movies),
+    await compare("the same, as ISO text", movies.replace(/\d{9,}/g, iso)),
+    await compare(
+      "Online Retail's orders, with titles",
+      gunzipSync(readFileSync(dataPath(ORDERS))).toString(),
+    ),
+  ]);
 }

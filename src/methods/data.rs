@@ -96,8 +96,11 @@ impl Data {
 
     /// Sets or removes a rating, and returns the one it replaces.
     pub fn set(&mut self, user: u32, item: u32, rating: Option<f32>) -> Result<Option<f32>> {
-        let (replaced, like_above) =
-            (self.ratings.set(user, item, rating)?, self.scale().like_above);
+        let Scale { kind, like_above, .. } = self.scale();
+        let replaced = self.ratings.set(user, item, rating)?;
+        if self.ratings.kind() != kind {
+            self.scanners = Default::default();
+        }
         let [liked, likes] = [replaced, rating]
             .map(|rating| u32::from(rating.is_some_and(|rating| rating > like_above)));
         let popularity = &mut self.popularity[item as usize];

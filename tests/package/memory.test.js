@@ -4,8 +4,9 @@ import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { describe, test } from "node:test";
 import { fileURLToPath } from "node:url";
-import { crc32 } from "node:zlib";
-import { evaluate, generateRatings, Recommender, splitRatings } from "ejnr";
+import { crc32, gzipSync } from "node:zlib";
+import { evaluate, generateRatings, loadRatings, Recommender, splitRatings } from "ejnr";
+import { zipSync } from "fflate";
 import { sweep, withRoom } from "../support/memory.js";
 
 const CAP = `--wasm-max-mem-pages=${16 * 96}`;
@@ -117,6 +118,56 @@ function sweeps() {
       });
     });
   }
+
+  test("reading, and what is made of orders", async () => {
+    const rows = Array.from({ length: 20_000 }, (_, n) => ({
+      user: n % 3 ? `user ${n % 4999}` : undefined,
+      item: `item ${n % 3001}`,
+      count: (n % 7) - 1,
+      time: 1e9 + ((n * 7919) % 1e5),
+      order: `order ${n >> 1}`,
+      title: `A title of some length, ${n % 9001}`,
+    }));
+    const catalog = rows
+      .slice(0, 9000)
+      .map((_, n) => ({ id: `item ${n + 2000}`, tags: [..."abc"] }));
+    const day = (row) => `0${1 + (row.time % 9)}/02/2024`;
+    const line = (row) => `${row.user ?? ""},${row.item},${row.count},${day(row)},"${row.title}"`;
+    const csv = Buffer.from(
+      `user,item,count,date,title\n${rows.map(line).join("\n")}\na,b,1,13/02/2024,`,
+    );
+    const wide = `user,${rows.map((_, n) => n)}\nann,5${",".repeat(19_999)}\nben${",4".repeat(20_000)}`;
+    const files = {
+      csv,
+      zip: zipSync({ "a.csv": csv, "b.json": Buffer.from(JSON.stringify(catalog)) }),
+      json: gzipSync(JSON.stringify(rows)),
+      sheet: Buffer.from(`\ufeff${wide}`, "utf16le"),
+    };
+    const summary = (made) => made.summary;
+    for (const [name, bytes] of Object.entries(files)) {
+      await assertSurvives(() => briefly(loadRatings(bytes), summary), name);
+    }
+    const ratings = await loadRatings(rows, { catalog });
+    const model = await Recommender.fit(ratings, { method: "popular" });
+    const saved = model.save();
+    for (const [name, call] of Object.entries({
+      rows: () => briefly(loadRatings(rows, { catalog }), summary),
+      without: () => briefly(ratings.without(["user 1"]), summary),
+      toArrays: () => ratings.toArrays().items,
+      items: () => ratings.items().length,
+      historyOf: () => ratings.historyOf("user 1"),
+      change: () =>
+        briefly(Recommender.load(saved), async (loaded) => {
+          for (let n = 1; n < 99; n++) loaded.rate(`user ${n}`, "item 1", n);
+          await loaded.refresh();
+          return crc32(loaded.save());
+        }),
+    })) {
+      await assertSurvives(call, name);
+    }
+    assert.equal(crc32(await withRoom(200_000, () => model.save())), crc32(saved));
+    for (const each of [ratings, model]) each.dispose();
+  });
 
   test("a model that `rate` has filled the memory with still answers, saves and is freed", async () => {
     const model = await Recommender.fit(await generateRatings(SHAPES.tall));

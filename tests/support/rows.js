@@ -29,3 +29,13 @@ export function randomRows(length, users, items, next = random(1)) {
     rating: 1 + below(5),
   }));
 }
+
+/** `Map.groupBy`, which Node 20 lacks. */
+export function groupBy(values, keyOf) {
+  const groups = new Map();
+  for (const value of values) {
+    const key = keyOf(value);
+    (groups.get(key) ?? groups.set(key, []).get(key)).push(value);
+  }
+  return groups;
+}

@@ -8,7 +8,8 @@ pub use options::Options;
 pub use similar::{GraphOptions, NeighborGraph};
 
 use crate::Result;
-use crate::data::{Axis, Ratings, widen};
+use crate::data::{Axis, Kind, Ratings, widen};
+use crate::error::ensure;
 use crate::methods::{Data, Scorer};
 use crate::rank::{
     Basis, Cause, Evidence, LastQuery, Part, Query, Ranker, Recommend, Scores, Similar, Source, Sum,
@@ -42,11 +43,17 @@ impl Recommender {
     /// [`Self::fit`] as a call that can pause.
     pub async fn fit_paced(ratings: &Ratings, mut options: Options, pace: &Pace) -> Result<Self> {
         options.check()?;
-        let like_above = *options.like_above.get_or_insert(widen(ratings.scale().like_above));
+        ensure!(
+            ratings.kind() != Kind::Events || !options.search.similarity.needs_ratings(),
+            InvalidOption,
+            "this similarity compares ratings, and the data has none; use \"ejnr\" or \"cosine\""
+        );
+        // The default is not kept, so that it can follow the scale at a refresh.
+        let like_above = options.like_above.map_or(ratings.scale().like_above, |it| it as f32);
         let traits = options.method.traits();
         options.search.k = options.search.k.or(traits.k);
         options.search = options.search.in_force();
-        let ratings = ratings.with_like_above(like_above as f32);
+        let ratings = ratings.with_like_above(like_above);
         let mut data = Data::new(ratings, options.search.clone(), None)?;
         let mut pace = pace.clone();
         if options.search.must_evolve() {
@@ -71,7 +78,9 @@ impl Recommender {
 
     /// The options in force, with their defaults filled in.
     pub fn settings(&self) -> Options {
-        Options { method: self.options.method.on_scale(self.data.scale()), ..self.options.clone() }
+        let scale = self.data.scale();
+        let like_above = self.options.like_above.or(Some(widen(scale.like_above)));
+        Options { method: self.options.method.on_scale(scale), like_above, ..self.options.clone() }
     }
 
     /// The model's ratings as they now stand.

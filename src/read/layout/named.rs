@@ -9,7 +9,7 @@ use crate::read::options::{ChosenColumns, Column, Options};
 use crate::read::record::{number, shown};
 use crate::read::table::Cells;
 use crate::read::time::is_clock;
-use crate::read::titles::Titles;
+use crate::read::titles::{Labels, Titles};
 
 /// The layout that this row gives, if it is a header.
 pub(super) fn by_names(header: &Header, options: &Options) -> Result<Option<Layout>> {
@@ -76,6 +76,7 @@ pub(super) fn by_names(header: &Header, options: &Options) -> Result<Option<Layo
         check_unrated(header, &used)?;
     }
     let is_rated = matches!(value, Some((_, Kind::Ratings)));
+    let titles = title.map(|title| Titles::named(header, Some(title))).transpose()?;
     let rows = Rows {
         user,
         zero_is_guest: !is_rated && user.is_some_and(|at| header.name(at).starts_with("customer")),
@@ -83,7 +84,8 @@ pub(super) fn by_names(header: &Header, options: &Options) -> Result<Option<Layo
         value,
         time,
         order,
-        titles: title.map(|title| Titles::named(header, Some(title))).transpose()?,
+        // In an order's row, tags are the order's.
+        titles: titles.map(|titles| Titles { tags: Labels::None, ..titles }),
         width: header.row.cells.len(),
         names: header.row.cells.clone(),
     };

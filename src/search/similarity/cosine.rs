@@ -52,6 +52,24 @@ impl Centering for Cosine {
     }
 }
 
+/// `n / √(|a|·|b|)`: the cosine of whole rows of bare events. Over what they share it is always 1.
+pub(super) struct BinaryCosine;
+
+impl Measure for BinaryCosine {
+    type Term = f32;
+    type Sums = f32;
+
+    #[inline]
+    fn term(&self, _: Shared) -> f32 {
+        1.0
+    }
+
+    #[inline]
+    fn finish(&self, shared: f32, Pair { a, b, .. }: Pair) -> f32 {
+        if shared > 0.0 { cosine(shared.into(), a.count.into(), b.count.into()) } else { f32::NAN }
+    }
+}
+
 /// `cos(x − mean(a), y − mean(b))`, where each mean is over the whole row.
 pub(super) struct Pearson;
 

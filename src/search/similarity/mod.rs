@@ -17,7 +17,7 @@ use msd::Differences;
 use serde::{Deserialize, Serialize};
 
 use crate::Result;
-use crate::data::{Axis, Matrix, Row};
+use crate::data::{Axis, Kind, Matrix, Row};
 use crate::search::kernel::{Columns, Kernel, Ratio, Scan};
 use crate::task::Pace;
 
@@ -39,7 +39,7 @@ pub enum Similarity {
     Jmsd,
     /// JMSD times the share of all columns that only the other row holds. It is not symmetric.
     Cjmsd,
-    /// The cosine of the shared ratings.
+    /// The cosine of the shared ratings. Of bare events, that of the whole rows.
     Cosine,
     /// Their cosine, less each column's mean.
     AdjustedCosine,
@@ -61,6 +61,17 @@ pub enum Similarity {
     Nhsm,
     /// The mean of a learned weight for each size of difference, from −1 to 1.
     Genetic,
+}
+
+impl Similarity {
+    /// Whether it compares nothing but ratings, so that on bare events all pairs would be alike.
+    pub(crate) fn needs_ratings(self) -> bool {
+        use Similarity::*;
+        matches!(
+            self,
+            Msd | AdjustedCosine | CenteredCosine | Pearson | ConstrainedPearson | Spearman | SpearmanUnranked | Genetic
+        )
+    }
 }
 
 /// A similarity, and the way to compute it.
@@ -87,6 +98,9 @@ impl Comparison {
             Similarity::Msd => scanner(Differences::Msd, kernel, matrix),
             Similarity::Jmsd => scanner(Differences::Jmsd, kernel, matrix),
             Similarity::Cjmsd => scanner(msd::Cjmsd, kernel, matrix),
+            Similarity::Cosine if matrix.scale.kind == Kind::Events => {
+ scanner(cosine::BinaryCosine, kernel, matrix)
+}
             Similarity::Cosine => scanner(cosine::Cosine, kernel, matrix),
             Similarity::AdjustedCosine => scanner(cosine::AdjustedCosine, kernel, matrix),
             Similarity::CenteredCosine => match axis {
