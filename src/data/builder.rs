@@ -113,6 +113,11 @@ impl Builder {
         self.seen.most
     }
 
+    /// It grows when a value is the first of its size, as each [`Stray`] is.
+    pub(crate) fn sizes_seen(&self) -> usize {
+        self.seen.sizes
+    }
+
     /// Whether any event so far is of this item.
     pub(crate) fn has_item(&self, id: &str) -> bool {
         self.items.contains(id)

@@ -8,7 +8,7 @@ use crate::{Code, Error};
 
 /// Values are counted by the whole number at or above them, from −`REACH` to `REACH`.
 const REACH: i32 = 101;
-pub(crate) const BUCKETS: usize = 2 * REACH as usize + 1;
+const BUCKETS: usize = 2 * REACH as usize + 1;
 /// Fewer ratings than this may well have missed the top of their scale.
 const AMPLE: usize = 50;
 /// Strays are at most one value in this many.
@@ -17,7 +17,7 @@ const STRAY_RARITY: usize = 50;
 const CLIFF: usize = 10;
 
 #[inline]
-pub(crate) fn bucket(value: f32) -> usize {
+fn bucket(value: f32) -> usize {
     ((value.ceil() as i32).clamp(-REACH, REACH) + REACH) as usize
 }
 
@@ -40,6 +40,8 @@ pub(super) struct Seen {
     sum: f64,
     count: usize,
     fractions: bool,
+    /// How many buckets hold any.
+    pub sizes: usize,
     /// How many fell in each bucket, and the first that did.
     buckets: [(u32, f32); BUCKETS],
 }
@@ -47,7 +49,15 @@ pub(super) struct Seen {
 impl Default for Seen {
     fn default() -> Self {
         let (least, most) = (f32::INFINITY, f32::NEG_INFINITY);
-        Self { least, most, sum: 0.0, count: 0, fractions: false, buckets: [(0, 0.0); BUCKETS] }
+        Self {
+            least,
+            most,
+            sum: 0.0,
+            count: 0,
+            fractions: false,
+            sizes: 0,
+            buckets: [(0, 0.0); BUCKETS],
+        }
     }
 }
 
@@ -71,6 +81,7 @@ impl Seen {
         let (count, first) = &mut self.buckets[bucket(rating)];
         if *count == 0 {
             *first = rating;
+            self.sizes += 1;
         }
         *count += times;
     }

@@ -56,7 +56,9 @@ impl Interner {
     fn intern_text(&mut self, id: &str) -> Result<u32> {
         let Self { list, table, hasher, .. } = self;
         let hash = hasher.hash_one(id);
-        if let Some(&known) = table.find(hash, |&index| list.get(index as usize) == id) {
+        if let Some(&known) =
+            table.find(hash, |&at| same_bytes(list.get(at as usize).as_bytes(), id.as_bytes()))
+        {
             return Ok(known);
         }
         check_id(id)?;
@@ -95,4 +97,16 @@ fn small_number(id: &str) -> Option<usize> {
     digits.iter().try_fold(0, |value, digit| {
         digit.is_ascii_digit().then(|| value * 10 + usize::from(digit - b'0'))
     })
+}
+
+/// As `==`, which in wasm calls a function that compares one byte at a time.
+#[inline]
+pub(crate) fn same_bytes(a: &[u8], b: &[u8]) -> bool {
+    let ((words_a, rest_a), (words_b, rest_b)) = (a.as_chunks(), b.as_chunks());
+    a.len() == b.len()
+        && words_a
+            .iter()
+            .zip(words_b)
+            .all(|(&a, &b)| u64::from_ne_bytes(a) == u64::from_ne_bytes(b))
+        && rest_a.iter().zip(rest_b).all(|(a, b)| a == b)
 }

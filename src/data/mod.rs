@@ -60,12 +60,7 @@ pub use {
     views::{Activity, Bar, PastEvent, RatedItem},
 };
 #[cfg(feature = "full")]
-pub(crate) use {
-    ids::invert,
-    infer::{BUCKETS, bucket},
-    log::Log,
-    summary::Reading,
-};
+pub(crate) use {ids::invert, interner::same_bytes, log::Log, summary::Reading};
 
 #[cfg(feature = "full")]
 use crate::{Result, error::ensure};

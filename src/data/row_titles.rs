@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use hashbrown::{DefaultHashBuilder, HashMap, HashTable};
 
-use super::{Catalog, Item, Origin, Ratings};
+use super::{Catalog, Item, Origin, Ratings, same_bytes};
 use crate::{Result, memory};
 
 /// Stands for what a row says of its item: see [`Builder::description`](super::Builder::description).
@@ -47,7 +47,7 @@ impl Mentions {
     ) -> Result<Description> {
         let Self { all, table, hasher, .. } = self;
         let hash = hasher.hash_one(key);
-        if let Some(&known) = table.find(hash, |&at| *all[at as usize].0 == *key) {
+        if let Some(&known) = table.find(hash, |&at| same_bytes(&all[at as usize].0, key)) {
             return Ok(Description(known));
         }
         let (at, item) = (all.len() as u32, Item { origin: Origin::Rows, ..describe()? });
@@ -208,6 +208,9 @@ impl Ratings {
 
 /// Of equally common ones, the first in the alphabet, so that the order of the rows plays no part.
 fn most_common<'a>(votes: &mut [&'a Arc<Item>]) -> Option<&'a Arc<Item>> {
+    if votes.iter().all(|item| Arc::ptr_eq(item, votes[0])) {
+        return votes.first().copied();
+    }
     votes.sort_unstable_by_key(|&item| (&item.title, item.year, &item.genres, &item.tags));
     votes.chunk_by(|a, b| a == b).rev().max_by_key(|same| same.len()).map(|same| same[0])
 }

@@ -2,6 +2,7 @@
 
 use hashbrown::HashMap;
 
+use super::log::NO_TIME;
 use super::{Event, Kind, Log};
 use crate::task::Pace;
 use crate::{Result, memory};
@@ -16,21 +17,36 @@ impl Log {
         if !has_returns && self.times.is_none() && self.orders.is_none() {
             return Ok(());
         }
-        let (mut events, mut orders) = (Vec::<Placed>::new(), HashMap::new());
+        let (mut events, mut keys, mut orders) = (Vec::<Placed>::new(), Vec::new(), HashMap::new());
         let (mut start, mut kept) = (0, 0);
         let mut ticker = pace.ticker("sorting", self.rows.len());
         for user in 0..self.rows.len() {
             ticker.tick(user).await;
             let end = self.rows.offsets[user + 1] as usize;
+            let times = self.times.as_ref().map_or(&[][..], |times| &times[start..end]);
+            let nets = has_returns && self.rows.values[start..end].iter().any(|&it| it <= 0.0);
+            if !nets && kept == start && self.orders.is_none() && times.is_sorted() {
+                (start, kept) = (end, end);
+                continue;
+            }
             events.clear();
             memory::reserve(&mut events, end - start)?;
             events.extend((start..end).map(|at| self.get(at)).zip(0..));
-            if has_returns && events.iter().any(|(event, _)| event.value <= 0.0) {
+            if nets {
                 net_returns(&mut events);
             }
-            events.sort_unstable_by_key(|&(event, place)| (event.time, place));
+            // Small keys sort faster than whole events.
+            let time = |event: &Event| event.time.unwrap_or(NO_TIME);
+            keys.clear();
+            memory::reserve(&mut keys, events.len())?;
+            keys.extend(
+                events.iter().zip(0u32..).map(|((event, place), at)| (time(event), *place, at)),
+            );
+            keys.sort_unstable_by_key(|&(time, place, _)| {
+                i128::from(time) << 32 | i128::from(place)
+            });
             orders.clear();
-            for &(event, _) in &events {
+            for (event, _) in keys.iter().map(|&(.., at)| events[at as usize]) {
                 let order = event.order.map(|order| renumber(&mut orders, order)).transpose()?;
                 self.overwrite(kept, Event { order, ..event });
                 kept += 1;

@@ -8,7 +8,7 @@ use serde_json::{Deserializer, Map, Value};
 use super::header::is_usual;
 use super::record::{Record, SWELLING};
 use super::table::{Cells, HEAD_BYTES, HEAD_COLUMNS, HEAD_LINES, Head, Preview, Target};
-use super::text::check_length;
+use super::text::{Line, check_length};
 use crate::error::ensure;
 use crate::{Code, Result, memory};
 
@@ -152,7 +152,7 @@ impl Json {
             bytes.extend_from_slice(row.get(column).as_bytes());
             start..bytes.len()
         }));
-        let record = Record::new(row.line, &bytes, &fields);
+        let record = Record::new(Line::raw(row.line, &bytes), &fields);
         let added = if record.width() > 0 { target.add(record) } else { Ok(()) };
         let preview = self.preview.as_ref().expect("the layout is known");
         added.map_err(|error| preview.add_to(error.on_line(row.line)))

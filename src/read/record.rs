@@ -4,8 +4,9 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use csv_core::{ReadFieldResult, ReaderBuilder};
+use wide::u8x16;
 
-use super::text::{check_length, decode};
+use super::text::{Line, check_length, decode};
 use crate::error::ensure;
 use crate::{Result, memory};
 
@@ -25,12 +26,13 @@ pub(crate) struct Record<'a> {
     /// Where it begins.
     pub(super) line: u64,
     bytes: &'a [u8],
+    text: &'a str,
     fields: &'a [Range<usize>],
 }
 
 impl<'a> Record<'a> {
-    pub(super) fn new(line: u64, bytes: &'a [u8], fields: &'a [Range<usize>]) -> Self {
-        Self { line, bytes, fields }
+    pub(super) fn new(Line { number, bytes, text }: Line<'a>, fields: &'a [Range<usize>]) -> Self {
+        Self { line: number, bytes, text, fields }
     }
 
     /// How many fields there are, empty ones too.
@@ -45,9 +47,12 @@ impl<'a> Record<'a> {
     }
 
     /// A field without the spaces around it. Past the end of the row it is empty.
-    #[inline]
+    #[inline(always)]
     pub(super) fn bytes(self, column: usize) -> &'a [u8] {
         let field = self.fields.get(column).map_or(&[][..], |span| &self.bytes[span.clone()]);
+        if is_bare(field) {
+            return field;
+        }
         match field.trim_ascii() {
             // CSV takes quotes after a space for text, but people who type `a, "b"` do not.
             [b'"', inner @ .., b'"'] if field[0] == b' ' => inner,
@@ -55,8 +60,15 @@ impl<'a> Record<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn text(self, column: usize) -> Cow<'a, str> {
+        match self.fields.get(column).and_then(|span| self.text.get(span.clone())) {
+            Some(text) if is_bare(text.as_bytes()) => text.into(),
+            _ => self.tidied(column),
+        }
+    }
+
+    fn tidied(self, column: usize) -> Cow<'a, str> {
         match decode(self.bytes(column)) {
             Cow::Borrowed(text) => text.trim().into(),
             Cow::Owned(text) => text.trim().to_owned().into(),
@@ -67,6 +79,15 @@ impl<'a> Record<'a> {
     pub(super) fn rest(self, column: usize) -> Cow<'a, str> {
         decode(self.fields.get(column).map_or(&[], |span| self.bytes[span.start..].trim_ascii()))
     }
+}
+
+/// Whether there is plainly nothing to trim.
+#[inline(always)]
+fn is_bare(field: &[u8]) -> bool {
+    field
+        .first()
+        .zip(field.last())
+        .is_none_or(|(a, z)| a.is_ascii_graphic() && z.is_ascii_graphic())
 }
 
 pub(super) struct Splitter {
@@ -104,19 +125,19 @@ impl Splitter {
 
     /// The row that this line completes, unless there is nothing in it.
     #[inline]
-    pub fn split<'a>(&'a mut self, number: u64, line: &'a [u8]) -> Result<Option<Record<'a>>> {
+    pub fn split<'a>(&'a mut self, line: Line<'a>) -> Result<Option<Record<'a>>> {
         if !self.open {
-            self.first_line = number;
+            self.first_line = line.number;
         }
-        let length = line.len() + if self.open { self.unquoted.len() } else { 0 };
+        let length = line.bytes.len() + if self.open { self.unquoted.len() } else { 0 };
         if length > SHORT_ROW {
             memory::room_for(length * SWELLING)?;
         }
-        let bytes = if !self.open && self.cut(line) {
+        let row = if !self.open && self.cut(line.bytes) {
             line
         } else {
-            self.unquote(line)?;
-            &self.unquoted
+            self.unquote(line.bytes)?;
+            Line::raw(self.first_line, &self.unquoted)
         };
         if self.open {
             return Ok(None);
@@ -124,8 +145,7 @@ impl Splitter {
         if self.delimiter == b' ' {
             self.fields.retain(|field| !field.is_empty());
         }
-        Ok(Some(Record::new(self.first_line, bytes, &self.fields))
-            .filter(|record| record.width() > 0))
+        Ok(Some(Record::new(row, &self.fields)).filter(|record| record.width() > 0))
     }
 
     /// Finds the fields where they lie, or gives up at a quote.
@@ -133,12 +153,19 @@ impl Splitter {
     fn cut(&mut self, line: &[u8]) -> bool {
         self.fields.clear();
         let (mut start, doubled) = (0, self.delimiter == COLONS);
-        for (at, &byte) in line.iter().enumerate() {
-            if byte == self.delimiter && (!doubled || at > start && line[at - 1] == byte) {
-                self.fields.push(start..at - usize::from(doubled));
-                start = at + 1;
-            } else if byte == b'"' && !self.is_literal {
-                return false;
+        let marks = [self.delimiter, if self.is_literal { self.delimiter } else { b'"' }];
+        for block in (0..line.len()).step_by(BLOCK) {
+            let mut found = find_marks(line, block, marks);
+            while found != 0 {
+                let at = block + found.trailing_zeros() as usize;
+                found &= found - 1;
+                if line[at] != self.delimiter {
+                    return false;
+                }
+                if !doubled || at > start && line[at - 1] == COLONS {
+                    self.fields.push(start..at - usize::from(doubled));
+                    start = at + 1;
+                }
             }
         }
         self.fields.push(start..line.len());
@@ -181,20 +208,39 @@ impl Splitter {
     }
 }
 
+const BLOCK: usize = 16;
+
+/// A bit for each of the [`BLOCK`] bytes from `start` on, set where one of the marks stands.
+#[inline(always)]
+fn find_marks(line: &[u8], start: usize, [a, b]: [u8; 2]) -> u32 {
+    // The last block overlaps the one before it, so that nothing need be copied.
+    let from = start.min(line.len().saturating_sub(BLOCK));
+    let Some(&block) = line[from..].first_chunk::<BLOCK>() else {
+        return line.iter().rfold(0, |found, &it| found << 1 | u32::from(it == a || it == b));
+    };
+    let block = u8x16::from(block);
+    (block.simd_eq(u8x16::splat(a)) | block.simd_eq(u8x16::splat(b))).to_bitmask() >> (start - from)
+}
+
 /// A number as a program or a spreadsheet of any country writes it.
-#[inline]
+#[inline(always)]
 pub(super) fn number(field: &[u8]) -> Result<f32, &'static str> {
     match *field {
         [digit @ b'0'..=b'9'] => Ok(f32::from(digit - b'0')),
         [whole @ b'0'..=b'9', b'.', tenths @ b'0'..=b'9'] => {
             Ok(f32::from((whole - b'0') * 10 + (tenths - b'0')) / 10.0)
         }
-        _ => {
-            let text = decode(field);
-            let value = text.parse().or_else(|_| local_number(text.trim()))?;
-            if f32::is_finite(value) { Ok(value) } else { Err(NOT_A_NUMBER) }
+        [tens @ b'0'..=b'9', ones @ b'0'..=b'9'] => {
+            Ok(f32::from((tens - b'0') * 10 + (ones - b'0')))
         }
+        _ => long_number(field),
     }
+}
+
+fn long_number(field: &[u8]) -> Result<f32, &'static str> {
+    let text = decode(field);
+    let value = text.parse().or_else(|_| local_number(text.trim()))?;
+    if f32::is_finite(value) { Ok(value) } else { Err(NOT_A_NUMBER) }
 }
 
 const NOT_A_NUMBER: &str = "is not a number";

@@ -1,6 +1,7 @@
 //! Holds a file's first lines back until they have shown its layout, then passes every row on.
 
 use super::record::{DELIMITERS, Record, SWELLING, Splitter};
+use super::text::Line;
 use crate::{Code, Error, Result, memory};
 
 pub(super) const HEAD_LINES: usize = 64;
@@ -102,7 +103,7 @@ impl Head {
         delimiters.into_iter().map(|delimiter| {
             let mut splitter = self.splitter(delimiter);
             let rows = self.lines.iter().filter_map(|(line, bytes)| {
-                let record = splitter.split(*line, bytes).ok()??;
+                let record = splitter.split(Line::raw(*line, bytes)).ok()??;
                 let cells = (0..record.width().min(HEAD_COLUMNS)).map(|at| record.text(at).into());
                 Some(Cells { line: *line, cells: cells.collect() })
             });
@@ -160,20 +161,14 @@ pub(super) struct Body {
 
 impl Table {
     #[inline]
-    pub fn line(
-        &mut self,
-        target: &mut dyn Target,
-        name: &str,
-        number: u64,
-        line: &[u8],
-    ) -> Result<()> {
+    pub fn line(&mut self, target: &mut dyn Target, name: &str, line: Line) -> Result<()> {
         match self {
-            Self::Body(body) => body.line(target, number, line),
-            Self::Head(_) if line.trim_ascii().is_empty() => Ok(()),
+            Self::Body(body) => body.line(target, line),
+            Self::Head(_) if line.bytes.trim_ascii().is_empty() => Ok(()),
             Self::Head(head) => {
-                memory::room_for(line.len())?;
-                head.lines.push((number, line.to_vec()));
-                head.bytes += line.len();
+                memory::room_for(line.bytes.len())?;
+                head.lines.push((line.number, line.bytes.to_vec()));
+                head.bytes += line.bytes.len();
                 let full = head.lines.len() == HEAD_LINES || head.bytes >= HEAD_BYTES;
                 if full { self.begin_body(target, name) } else { Ok(()) }
             }
@@ -200,7 +195,7 @@ impl Table {
             let (Dialect { delimiter, skip }, preview) = head.recognize(target, name)?;
             let mut body = Body { splitter: head.splitter(delimiter), preview };
             for (number, line) in head.lines.iter().filter(|(number, _)| *number > skip) {
-                body.line(target, *number, line)?;
+                body.line(target, Line::raw(*number, line))?;
             }
             *self = Self::Body(Box::new(body));
         }
@@ -209,8 +204,9 @@ impl Table {
 }
 
 impl Body {
-    fn line(&mut self, target: &mut dyn Target, number: u64, line: &[u8]) -> Result<()> {
-        match self.splitter.split(number, line) {
+    #[inline]
+    fn line(&mut self, target: &mut dyn Target, line: Line) -> Result<()> {
+        match self.splitter.split(line) {
             Ok(Some(record)) => target.add(record),
             unfinished => unfinished.map(drop),
         }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use memchr::memchr2_iter;
+use memchr::{memchr2_iter, memrchr2};
 
 use super::MAX_LINE_BYTES;
 use crate::error::ensure;
@@ -19,6 +19,20 @@ pub(super) fn decode(bytes: &[u8]) -> Cow<'_, str> {
 pub(super) fn check_length(bytes: usize) -> Result<()> {
     ensure!(bytes <= MAX_LINE_BYTES, LimitExceeded, "the row is over {MAX_LINE_BYTES} bytes long");
     Ok(())
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Line<'a> {
+    pub number: u64,
+    pub bytes: &'a [u8],
+    /// The same bytes if they are known to be UTF-8, which spares checking each field; else empty.
+    pub text: &'a str,
+}
+
+impl<'a> Line<'a> {
+    pub fn raw(number: u64, bytes: &'a [u8]) -> Self {
+        Self { number, bytes, text: "" }
+    }
 }
 
 /// What the byte order mark, if any, says.
@@ -45,16 +59,22 @@ pub(super) struct Lines {
 }
 
 impl Lines {
-    /// Calls `visit` with the number and text of each line that has been completed.
-    pub fn cut(&mut self, mut visit: impl FnMut(u64, &[u8]) -> Result<()>) -> Result<()> {
+    /// Calls `visit` with each line that has been completed.
+    pub fn cut(&mut self, mut visit: impl FnMut(Line) -> Result<()>) -> Result<()> {
         let searched = self.searched;
+        let Some(last) = memrchr2(b'\n', b'\r', &self.pending[searched..]) else {
+            self.searched = self.pending.len();
+            return check_length(self.searched).map_err(|error| error.on_line(self.count + 1));
+        };
+        let text = str::from_utf8(&self.pending[..searched + last]).unwrap_or_default();
         let mut start = 0;
         for end in memchr2_iter(b'\n', b'\r', &self.pending[searched..]).map(|at| searched + at) {
             let (line, is_return) = (&self.pending[start..end], self.pending[end] == b'\r');
             if is_return || !self.after_return || !line.is_empty() {
                 self.count += 1;
                 check_length(line.len()).map_err(|error| error.on_line(self.count))?;
-                visit(self.count, line)?;
+                let text = text.get(start..end).unwrap_or_default();
+                visit(Line { number: self.count, bytes: line, text })?;
             }
             (start, self.after_return) = (end + 1, is_return);
         }

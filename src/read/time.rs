@@ -78,7 +78,7 @@ impl Numbers {
 }
 
 /// The usual case, and a quick one: a whole number of seconds.
-#[inline]
+#[inline(always)]
 pub(super) fn whole_seconds(cell: &[u8]) -> Option<Time> {
     let add =
         |sum: Time, digit: &u8| digit.is_ascii_digit().then(|| sum * 10 + Time::from(digit - b'0'));
@@ -168,12 +168,10 @@ fn instant(date: Date, (time, offset): (civil::Time, Offset)) -> Option<Time> {
 }
 
 fn decimal(text: &str) -> Option<f64> {
-    let number = text.parse().ok().or_else(|| {
-        let (whole, part) = text.split_once(',')?;
-        format!("{whole}.{part}").parse().ok()
-    });
     // 1.5E+12 is what a spreadsheet leaves of a time, and NaN is none.
-    number.filter(|_| !text.contains(char::is_alphabetic))
+    let digits = text.strip_prefix('-').unwrap_or(text);
+    let is_plain = digits.bytes().all(|byte| byte.is_ascii_digit() || matches!(byte, b'.' | b','));
+    is_plain.then(|| text.parse().or_else(|_| text.replace(',', ".").parse()).ok())?
 }
 
 fn digits(text: &str) -> Option<Time> {

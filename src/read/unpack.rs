@@ -151,9 +151,7 @@ impl Text {
         }
         match &mut self.form {
             Form::Unknown => Ok(()),
-            Form::Table(table) => {
-                self.lines.cut(|number, line| table.line(target, name, number, line))
-            }
+            Form::Table(table) => self.lines.cut(|line| table.line(target, name, line)),
             Form::Json(json) => json.take(target, name, &mut self.lines.pending, is_last),
         }
     }

@@ -22,7 +22,7 @@ pub(super) fn is_nobody(id: &str) -> bool {
 }
 
 /// The rating or count in a column, or none if it is missing.
-#[inline]
+#[inline(always)]
 pub(super) fn value_at(record: Record, column: usize, names: &[String]) -> Result<Option<f32>> {
     number(record.bytes(column)).map(Some).or_else(|fault| {
         let text = record.text(column);
@@ -48,20 +48,24 @@ pub(in crate::read) fn check_width(record: Record, width: usize) -> Result<()> {
     Ok(())
 }
 
-#[inline]
+#[inline(always)]
 pub(in crate::read) fn check_id(id: &str, role: &str) -> Result<()> {
+    let is_plain = !id.is_empty() && id.bytes().all(|byte| byte != b'\n' && byte != b'+');
+    if is_plain { Ok(()) } else { check_odd_id(id, role) }
+}
+
+#[cold]
+fn check_odd_id(id: &str, role: &str) -> Result<()> {
     ensure!(!id.is_empty(), InvalidFile, "the {role} is missing");
-    if id.bytes().any(|byte| byte == b'\n' || byte == b'+') {
-        let fault = "runs over several lines; is a quote left open?";
-        ensure!(!id.contains('\n'), InvalidFile, "the {role} {fault}");
-        if is_rounded(id) {
-            let error = Code::InvalidFile.because(format!(
-                "the {role} {} is a long number that a spreadsheet has rounded, so different ones \
+    let fault = "runs over several lines; is a quote left open?";
+    ensure!(!id.contains('\n'), InvalidFile, "the {role} {fault}");
+    if is_rounded(id) {
+        let error = Code::InvalidFile.because(format!(
+            "the {role} {} is a long number that a spreadsheet has rounded, so different ones \
                  would merge; export the file again, with that column as text",
-                shown(id)
-            ));
-            return Err(error.with(|facts| facts.value = Some(id.into())));
-        }
+            shown(id)
+        ));
+        return Err(error.with(|facts| facts.value = Some(id.into())));
     }
     Ok(())
 }

@@ -19,7 +19,7 @@ use super::layout::{self, Layout, Rows};
 use super::options::{Missing, Options};
 use super::record::Record;
 use super::table::{Dialect, Head, Preview, Target};
-use crate::data::{BUCKETS, Builder, Entry, Kind, Scale, Time, Value, bucket};
+use crate::data::{Builder, Entry, Kind, Scale, Time, Value};
 use crate::error::ensure;
 use crate::task::Pace;
 use crate::{Code, Error, Ratings, Result};
@@ -40,7 +40,7 @@ pub(crate) struct Dataset {
     /// The last order that had a time, for its other lines.
     order_time: (String, Option<Time>),
     /// Where each size of rating first came, since a stray one shows only at the end.
-    first_seen: Vec<Option<Place>>,
+    first_seen: Vec<(f32, Place)>,
     /// A matrix's users are its row numbers, which run on from file to file.
     matrix_rows: u64,
     /// The cells that describe a row's item, joined.
@@ -48,7 +48,6 @@ pub(crate) struct Dataset {
 }
 
 /// A line of a file, or with no file a place among rows that are objects.
-#[derive(Clone)]
 struct Place {
     file: Option<Rc<(String, Preview)>>,
     line: u64,
@@ -79,7 +78,7 @@ impl Dataset {
             builder: Builder::new(scale),
             descriptions: Descriptions::default(),
             order_time: Default::default(),
-            first_seen: vec![None; BUCKETS],
+            first_seen: Vec::new(),
             matrix_rows: 0,
             key: Vec::new(),
         })
@@ -113,7 +112,7 @@ impl Dataset {
             "no row has a user or an order; name the field that holds one in columns"
         );
         if let Some(stray) = self.builder.stray()
-            && let Some(place) = &self.first_seen[bucket(stray.value)]
+            && let Some((_, place)) = self.first_seen.iter().find(|first| first.0 == stray.value)
         {
             return Err(place.blame(stray.refusal()));
         }
@@ -123,7 +122,7 @@ impl Dataset {
     }
 
     /// What a rating or a count comes to, which may be missing. None, if its row is left out.
-    #[inline]
+    #[inline(always)]
     fn value(
         &mut self,
         (number, kind): (Option<f32>, Kind),
@@ -153,11 +152,14 @@ impl Dataset {
 
     #[inline]
     fn add_entry(&mut self, entry: Entry, line: u64) -> Result<()> {
-        if let Value::Rating(rating) = entry.value {
-            self.first_seen[bucket(rating)]
-                .get_or_insert_with(|| Place { file: self.file.clone(), line });
+        let sizes = self.builder.sizes_seen();
+        self.builder.add(entry)?;
+        if self.builder.sizes_seen() > sizes
+            && let Value::Rating(rating) = entry.value
+        {
+            self.first_seen.push((rating, Place { file: self.file.clone(), line }));
         }
-        self.builder.add(entry)
+        Ok(())
     }
 
     /// A wish list beside the ratings must not pass for likes, and overwrite them.

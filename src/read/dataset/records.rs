@@ -4,12 +4,12 @@ use std::borrow::Cow;
 
 use super::cells::{check_id, check_width, is_nobody, number_at, refusal, value_at};
 use super::{Dataset, Place};
-use crate::data::{Description, Entry, Time, Value};
+use crate::data::{Description, Entry, Time, Value, same_bytes};
 use crate::error::ensure;
 use crate::read::layout::{Rows, TimeColumn, is_not_rated};
 use crate::read::options::Missing;
 use crate::read::record::Record;
-use crate::read::time::Numbers;
+use crate::read::time::{Numbers, whole_seconds};
 use crate::{Code, Result, memory};
 
 impl Dataset {
@@ -30,8 +30,8 @@ impl Dataset {
         let mut value = Value::None;
         if let Some((column, kind)) = rows.value {
             let number = value_at(record, column, &rows.names)?;
-            let is_total = matches!(record.bytes(0), b"Total" | b"TOTAL" | b"Grand Total")
-                && number.is_some_and(|sum| sum > self.builder.highest());
+            let is_total = number.is_some_and(|sum| sum > self.builder.highest())
+                && matches!(record.bytes(0), b"Total" | b"TOTAL" | b"Grand Total");
             ensure!(!is_total, InvalidFile, "this is a row of totals; take it out");
             match self.value((number, kind), |fault| refusal(record, column, &rows.names, fault))? {
                 Some(found) => value = found,
@@ -51,7 +51,7 @@ impl Dataset {
     }
 
     /// None, if the row is left out.
-    #[inline]
+    #[inline(always)]
     fn item_of<'a>(
         &mut self,
         rows: &Rows,
@@ -76,8 +76,13 @@ impl Dataset {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn time_of(&mut self, row: (Record, &[String]), column: &TimeColumn) -> Result<Option<Time>> {
+        if column.numbers == Numbers::SinceEpoch
+            && let Some(time) = whole_seconds(row.0.bytes(column.date))
+        {
+            return Ok(Some(time));
+        }
         let place = || Place { file: self.file.clone(), line: row.0.line };
         self.times.read(row, column, &mut self.builder, place)
     }
@@ -85,11 +90,12 @@ impl Dataset {
     /// Some exports give an order's time on its first line only.
     fn time_of_order(&mut self, order: &str, own: Option<Time>) -> Option<Time> {
         let (last, time) = &mut self.order_time;
-        if own.is_some() {
+        if !same_bytes(last.as_bytes(), order.as_bytes()) {
             order.clone_into(last);
-            *time = own;
+            *time = None;
         }
-        time.filter(|_| last == order)
+        *time = own.or(*time);
+        *time
     }
 
     fn description(

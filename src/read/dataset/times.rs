@@ -1,10 +1,10 @@
 //! The times of a dataset's rows, and whether their day or their month comes first.
 
 use super::{Place, is_missing, refusal};
-use crate::data::{Builder, Time};
+use crate::data::{Builder, Time, same_bytes};
 use crate::read::layout::TimeColumn;
 use crate::read::record::{Record, shown};
-use crate::read::time::{Numbers, Parser, Spelled, whole_seconds};
+use crate::read::time::{Parser, Spelled};
 use crate::{Code, Result, memory};
 
 #[derive(Default)]
@@ -26,7 +26,6 @@ impl Times {
     }
 
     /// The time of the event that is about to be added, or none if its cell is empty.
-    #[inline]
     pub fn read(
         &mut self,
         (record, names): (Record, &[String]),
@@ -34,19 +33,14 @@ impl Times {
         builder: &mut Builder,
         place: impl FnOnce() -> Place,
     ) -> Result<Option<Time>> {
-        if column.numbers == Numbers::SinceEpoch
-            && let Some(time) = whole_seconds(record.bytes(column.date))
-        {
-            return Ok(Some(time));
-        }
         let mut text = record.text(column.date);
-        if is_missing(&text) || text.starts_with("0000-00-00") {
+        if is_missing(&text) || text.as_bytes().first_chunk() == Some(b"0000-00-00") {
             return Ok(None);
         }
         if let Some(clock) = column.clock {
             text = format!("{text} {}", record.text(clock)).into();
         }
-        if self.last.0 != text {
+        if !same_bytes(self.last.0.as_bytes(), text.as_bytes()) {
             self.last.1 = self.parser.parse(&text, column.numbers);
             (*text).clone_into(&mut self.last.0);
         }

@@ -69,7 +69,13 @@ impl Similarity {
         use Similarity::*;
         matches!(
             self,
-            Msd | AdjustedCosine | CenteredCosine | Pearson | ConstrainedPearson | Spearman | SpearmanUnranked | Genetic
+            Msd | AdjustedCosine
+                | CenteredCosine
+                | Pearson
+                | ConstrainedPearson
+                | Spearman
+                | SpearmanUnranked
+                | Genetic
         )
     }
 }
@@ -99,8 +105,8 @@ impl Comparison {
             Similarity::Jmsd => scanner(Differences::Jmsd, kernel, matrix),
             Similarity::Cjmsd => scanner(msd::Cjmsd, kernel, matrix),
             Similarity::Cosine if matrix.scale.kind == Kind::Events => {
- scanner(cosine::BinaryCosine, kernel, matrix)
-}
+                scanner(cosine::BinaryCosine, kernel, matrix)
+            }
             Similarity::Cosine => scanner(cosine::Cosine, kernel, matrix),
             Similarity::AdjustedCosine => scanner(cosine::AdjustedCosine, kernel, matrix),
             Similarity::CenteredCosine => match axis {
