@@ -223,7 +223,7 @@ test("on bare events the cosine is the binary one, and measures of ratings are r
     assertClose(model.itemSimilarity("x", "z"), 1 / Math.sqrt(4), 1e-6);
     assert.deepEqual(
       model.similarUsers("c").map(({ id }) => id),
-      ["b", "a"],
+      ["e", "b", "a"],
     );
   }
   const refused =

@@ -3,6 +3,7 @@
 import { writeFileSync } from "node:fs";
 import { loadRatings, Recommender } from "ejnr";
 import { fit } from "./models.js";
+import { rows } from "./rows.js";
 import { answersOf, STORED_FILES, STORED_MODELS, STORED_ROWS } from "./stored.js";
 
 const files = {};
@@ -13,6 +14,16 @@ for (const [name, options] of Object.entries(STORED_MODELS)) {
 }
 const plays = Object.entries(STORED_FILES).map(([name, text]) => new File([text], name));
 files.plays = (await Recommender.fit(await loadRatings(plays), { method: "user-knn" })).save();
+const orders = rows(STORED_ROWS).map((row, at) => ({
+  ...row,
+  time: at % 4,
+  order: at % 2,
+  title: at % 3,
+}));
+const catalog = [{ id: "x", title: "Tea", tags: ["green"] }];
+files.orders = (
+  await Recommender.fit(await loadRatings(orders, { catalog }), { method: "user-knn" })
+).save();
 files.published = (await fit(STORED_ROWS)).publish({ minSupport: 1 });
 
 const [version] = files.blend;
