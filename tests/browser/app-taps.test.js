@@ -11,21 +11,21 @@ async function centerOf(control) {
   return control.clickablePoint();
 }
 
+let lastTap = 0;
+
 /**
  * Taps twice on one spot, with `between` in between. The taps carry their own times, so they are
- * `gap` seconds apart however slow the machine is.
+ * `gap` seconds apart, and a second after the pair before, however slow or fast the machine is.
  */
 async function tapTwice({ page }, control, gap, between) {
   const [point, session] = [await centerOf(control), await page.createCDPSession()];
-  const tap = async (timestamp) => {
-    for (const [type, touchPoints] of [
-      ["touchStart", [point]],
-      ["touchEnd", []],
-    ]) {
-      await session.send("Input.dispatchTouchEvent", { type, touchPoints, timestamp });
-    }
-  };
-  const start = Date.now() / 1000;
+  const touch = (type, touchPoints, timestamp) =>
+    session.send("Input.dispatchTouchEvent", { type, touchPoints, timestamp });
+  // Sent together, since a wait between the two could make a long press of them.
+  const tap = (time) =>
+    Promise.all([touch("touchStart", [point], time), touch("touchEnd", [], time)]);
+  const start = Math.max(Date.now() / 1000, lastTap + 1);
+  lastTap = start + gap;
   await between(() => tap(start));
   await page.evaluate(() => {
     globalThis.lifted = new Promise((resolve) =>
