@@ -1,5 +1,5 @@
 import { EjnrError } from "./error.js";
-import type { Id, ProfileEntry, Who } from "./types.js";
+import type { Id } from "./types.js";
 
 export function describe(value: unknown): string {
   if (typeof value === "string") return JSON.stringify(value);
@@ -27,18 +27,6 @@ export function packRating(rating: number | undefined): number {
   );
 }
 
-/** An entry with no rating is a like, so one that has its rating under another name must not pass. */
-export function packRatingOf(entry: ProfileEntry): number {
-  if (entry.rating === undefined) {
-    for (const key in entry) {
-      if (key !== "rating" && /^(ratings?|score|stars|overall)$/i.test(key)) {
-        throw new EjnrError("invalid-argument", `an entry has "${key}"; did you mean "rating"?`);
-      }
-    }
-  }
-  return packRating(entry.rating);
-}
-
 export function toList<T>(list: readonly T[], what: string): readonly T[] {
   if (Array.isArray(list)) return list;
   throw new EjnrError("invalid-argument", `${what} must be an array, not ${describe(list)}`);
@@ -64,13 +52,4 @@ export function toOptions<T extends object>(options: T | undefined): Partial<T> 
   if (options === undefined || options === null) return {};
   if (typeof options === "object" && !Array.isArray(options)) return options;
   throw new EjnrError("invalid-option", `options must be an object, not ${describe(options)}`);
-}
-
-export function itemsOf(profile: readonly ProfileEntry[]): string[] {
-  return Array.from(toList(profile, "a profile"), (entry) => toId(entry?.item, "an entry's item"));
-}
-
-export function packWho(who: Who) {
-  if (!Array.isArray(who)) return { user: toId(who as Id, "a user"), items: [], ratings: [] };
-  return { items: itemsOf(who), ratings: who.map(packRatingOf) };
 }

@@ -4,9 +4,13 @@ import { EjnrError, guard } from "./error.js";
 import type { EvaluateOptions, Evaluation, SplitOptions } from "./evaluation-types.js";
 import { Ratings } from "./ratings.js";
 import { runTask } from "./task.js";
+import { packTime } from "./time.js";
+import type { Time } from "./types.js";
 import type { PlanHandle, RatingsHandle } from "./wasm/simd/ejnr.js";
 
 type Options = EvaluateOptions<Ratings> | undefined;
+
+type AnySplit = { type: string; test?: Ratings; from?: Time };
 
 /** What one worker measured. Only the engine can read `tallies`. */
 export interface Share {
@@ -23,7 +27,8 @@ function planOf(ratings: Ratings, options: Options): PlanHandle {
   if ("workers" in given) {
     throw new EjnrError("invalid-option", 'only the `evaluate` of "ejnr/worker" takes "workers"');
   }
-  const { type, test, ...numbers } = toOptions<{ type: string; test?: Ratings }>(given.split);
+  const { type, test, ...numbers } = toOptions<AnySplit>(given.split);
+  if (numbers.from != null) numbers.from = packTime(numbers.from);
   if ((type === "given") !== (test !== undefined)) {
     throw new EjnrError(
       "invalid-option",
@@ -37,7 +42,8 @@ function planOf(ratings: Ratings, options: Options): PlanHandle {
   const plan = new engine.bindings.PlanHandle({ ...given, count: toSweep(given.count) });
   for (const candidate of toList(given.methods ?? [{}], "methods")) {
     const { label, k, rankBy, likesOnly, ...model } = toOptions(candidate);
-    plan.addCandidate({ label, k: toSweep(k), rankBy, likesOnly }, model);
+    const add = model.method === "published" ? "addPublished" : "addCandidate";
+    plan[add]({ label, k: toSweep(k), rankBy, likesOnly }, model);
   }
   tested.use((raw) => plan.setSplit(type, numbers, raw));
   return plan;

@@ -12,7 +12,13 @@ export type {
 } from "./wasm/simd/ejnr.js";
 
 /** A method to evaluate: what `fit` takes, and a little more. */
-export interface Candidate extends Omit<ModelOptions, "k">, Engine.Candidate {}
+export interface Candidate
+  extends Omit<ModelOptions, "k" | "method">,
+    Engine.Candidate,
+    Engine.PublishOptions {
+  /** `"published"` tries the model that `publish` makes, and takes that call's options. */
+  method?: Engine.MethodName | "published";
+}
 
 /** Which ratings are held out. `Data` is the `Ratings` of "ejnr" or of "ejnr/worker". */
 export type Split<Data> =
@@ -20,6 +26,9 @@ export type Split<Data> =
   | ({ type: "hold-out" } & Engine.HoldOut)
   | ({ type: "paper" } & Engine.Paper)
   | ({ type: "visitors" } & Engine.Visitors)
+  | ({ type: "time" } & Engine.ByTime)
+  | { type: "next-item" }
+  | ({ type: "basket" } & Engine.Basket)
   /** Trains on all the ratings and tests on these, which must not repeat any of them. */
   | { type: "given"; test: Data };
 

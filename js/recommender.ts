@@ -1,13 +1,4 @@
-import {
-  itemsOf,
-  packRating,
-  packWho,
-  toBytes,
-  toId,
-  toIds,
-  toList,
-  toOptions,
-} from "./arguments.js";
+import { packRating, toBytes, toId, toIds, toList, toOptions } from "./arguments.js";
 import { type Engine, engineFor } from "./engine.js";
 import { EjnrError } from "./error.js";
 import { Handle } from "./handle.js";
@@ -15,6 +6,7 @@ import { Ratings } from "./ratings.js";
 import { runTask } from "./task.js";
 import type * as T from "./types.js";
 import type { ModelHandle } from "./wasm/simd/ejnr.js";
+import { itemsOf, packWho } from "./who.js";
 
 /** A fitted model. */
 export class Recommender {
@@ -44,7 +36,7 @@ export class Recommender {
     return runTask(start, given, (raw: ModelHandle) => new Recommender(loaded, raw));
   }
 
-  /** The best items that `who` has not rated. */
+  /** The best items that `who` has not had; with `repeats`, those that they have had too. */
   recommend(who: T.Who, options?: T.RecommendOptions): T.Recommendation[] {
     return this.#handle.use((raw) => raw.recommend(packWho(who), packRequest(toOptions(options))));
   }
@@ -90,8 +82,11 @@ export class Recommender {
     return this.#fitted((raw) => raw.similarUsers(packWho(who), toOptions(options)));
   }
 
-  similarItems(item: T.Id, options?: T.CountOptions): T.Neighbor[] {
-    return this.#handle.use((raw) => raw.similarItems(toId(item, "an item"), toOptions(options)));
+  /** The items most like this one, which need only be in the catalog. */
+  similarItems(item: T.Id, options?: T.SimilarOptions): T.Neighbor[] {
+    return this.#handle.use((raw) =>
+      raw.similarItems(toId(item, "an item"), packRequest(toOptions(options))),
+    );
   }
 
   /** Computes every user's, or every item's, nearest neighbors. */

@@ -17,6 +17,7 @@ export type {
   Request as RecommendOptions,
   Similar as Neighbor,
   Similarity,
+  SimilarRequest as SimilarOptions,
   Source,
 } from "./wasm/simd/ejnr.js";
 
@@ -24,6 +25,8 @@ export type {
 export interface ProfileEntry {
   item: Id;
   rating?: number;
+  /** With times, a profile is a history: an item may recur, and the latest count most. */
+  time?: Time;
 }
 
 /** A known user's id, or a profile, which is never stored. */
@@ -79,7 +82,7 @@ export interface GroupRecommendation
 
 /** A neighbor's vote, or that of an item in the profile. */
 export interface Vote extends Engine.Part {
-  kind: "neighbor" | "item";
+  kind: "neighbor" | "item" | "follows" | "basket" | "catalog";
   id: string;
   rating: number;
 }

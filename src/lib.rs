@@ -40,6 +40,10 @@ pub mod eval;
 mod format;
 #[cfg(feature = "full")]
 pub mod generate;
+#[cfg_attr(
+    not(feature = "full"),
+    allow(dead_code, unused_imports, reason = "only blend has signals")
+)]
 mod links;
 mod memory;
 #[cfg(feature = "full")]
@@ -59,7 +63,7 @@ pub use error::{Code, Error, Facts, Result};
 pub use model::{Model, Published};
 pub use rank::{
     Explanation, Part, PartKind, Prediction, RankBy, Recommend, Recommendation, Request, Similar,
-    Source, Strategy, Who,
+    SimilarRequest, Source, Strategy, Who,
 };
 #[cfg(feature = "full")]
 pub use {

@@ -1,63 +1,60 @@
-// How good the default method's picks and ratings are, beside the best of the peers.
-// The peers take many minutes, so their figures for seed 1 are on file. `quality.js SEED` runs them
-// again on any seed. Tune on seeds above 10 only.
-import { loadRatings, Recommender } from "ejnr";
+// How good the default method's picks and ratings are on random splits, beside the best of the peers.
+// The peers take many minutes, so their figures for seeds 1 to 3 are on file. `quality.js SEED` runs
+// them again on any seed. Tune on seeds above 10 only.
 import {
   errors,
+  geometricMean,
   knownUsers,
   mean,
   meanByFifth,
   ndcg,
-  PEERS,
+  PEERS_BY_SEED,
   rmse,
   showing,
 } from "../../tests/support/measures.js";
+import { fit } from "../../tests/support/models.js";
 import { FILES, holdout, readRows, visitors } from "../../tests/support/splits.js";
-import { available, megabytes, peer, table } from "../harness.js";
+import { available, peer, table } from "../harness.js";
 
 const RERUN = process.argv.length > 2;
-const SEED = process.argv[2] ?? "1";
+const SEEDS = RERUN ? [process.argv[2]] : ["1", "2", "3"];
 const GIVEN = [3, 5, 10, 20];
 
-const fit = async (rows) => Recommender.fit(await loadRatings(rows));
-
-async function measure(dataset) {
-  const rows = readRows(dataset);
-  const { train, test } = holdout(rows, SEED);
+async function measure(dataset, rows, seed) {
+  const { train, test } = holdout(rows, seed);
   const known = knownUsers({ train, test });
   const model = await fit(train);
-  const result = { dataset, ndcg: { known: ndcg(model, known) }, published: {} };
-  result.errors = errors(model, known);
+  const result = { dataset, ndcg: { known: ndcg(model, known) } };
+  if (seed === SEEDS[0]) result.errors = errors(model, known);
 
-  const { train: others, profiles } = visitors(rows, SEED);
+  const { train: others, profiles } = visitors(rows, seed);
   const host = await fit(others);
-  const published = await Recommender.load(host.publish());
-  for (const given of GIVEN) {
-    result.ndcg[`given-${given}`] = ndcg(host, showing(profiles, given));
-    result.published[`given-${given}`] = ndcg(published, showing(profiles, given));
-  }
+  for (const given of GIVEN) result.ndcg[`given-${given}`] = ndcg(host, showing(profiles, given));
   const splits = { train, test, others, profiles, given: GIVEN };
-  result.peers = RERUN ? await peer("quality", splits) : PEERS[dataset];
-  const whole = await fit(rows);
-  result.sizes = { saved: whole.save().length, published: whole.publish().length };
-  for (const each of [model, host, published, whole]) each.dispose();
+  result.peers = RERUN ? await peer("quality", splits) : PEERS_BY_SEED[seed][dataset];
+  for (const each of [model, host]) each.dispose();
   return result;
 }
 
-const results = [];
-for (const dataset of available(Object.keys(FILES))) results.push(await measure(dataset));
-
-const cells = results.flatMap(({ dataset, ndcg, peers: all }) =>
-  Object.entries(ndcg).map(([people, ours]) => {
-    const peers = all[`ndcg-${people}`];
-    return { dataset, people, ours, peers, ratio: ours / Math.max(...Object.values(peers)) };
-  }),
-);
+const [results, cells] = [[], []];
+for (const dataset of available(Object.keys(FILES))) {
+  const [rows, runs] = [readRows(dataset), []];
+  for (const seed of SEEDS) runs.push(await measure(dataset, rows, seed));
+  results.push(runs[0]);
+  for (const people of Object.keys(runs[0].ndcg)) {
+    const peersOf = (run) => run.peers[`ndcg-${people}`];
+    const over = (figure) => mean(runs.map(figure));
+    const peers = Object.keys(peersOf(runs[0])).map((it) => [it, over((run) => peersOf(run)[it])]);
+    const ours = over((run) => run.ndcg[people]);
+    const ratio = ours / Math.max(...peers.map(([, figure]) => figure));
+    cells.push({ dataset, people, ours, peers: Object.fromEntries(peers), ratio });
+  }
+}
 const fixed = (figures) =>
   Object.fromEntries(Object.entries(figures).map(([name, value]) => [name, value.toFixed(4)]));
 
 table(
-  `nDCG@10 over the whole catalog, seed ${SEED}: known users, and visitors who show N ratings`,
+  `nDCG@10 over the whole catalog, seeds ${SEEDS.join(", ")}: known users, and visitors who show N ratings`,
   cells.map(({ dataset, people, ours, peers, ratio }) => ({
     dataset,
     people,
@@ -67,13 +64,13 @@ table(
 );
 const ratios = cells.map((cell) => cell.ratio);
 console.log(
-  `\nGeometric mean ${Math.exp(mean(ratios.map(Math.log))).toFixed(3)},`,
+  `\nGeometric mean ${geometricMean(ratios).toFixed(3)},`,
   `lowest ${Math.min(...ratios).toFixed(3)},`,
   `at least 1 in ${ratios.filter((ratio) => ratio >= 1).length} of ${ratios.length}.`,
 );
 
 table(
-  "RMSE on a fifth of the ratings, every one predicted, beside Surprise",
+  `RMSE on a fifth of the ratings, every one predicted, beside Surprise, seed ${SEEDS[0]}`,
   results.map(({ dataset, errors, peers }) => ({
     dataset,
     ...fixed({ ...peers.rmse, blend: rmse(errors) }),
@@ -86,23 +83,4 @@ table(
     const [lowest, second, third, fourth, highest] = meanByFifth(errors);
     return { dataset, ...fixed({ lowest, second, third, fourth, highest }) };
   }),
-);
-
-table(
-  "nDCG@10 of the published model, for the same visitors",
-  results.flatMap(({ dataset, ndcg, published, peers }) =>
-    Object.entries(published).map(([people, ours]) => {
-      const { popular } = peers[`ndcg-${people}`];
-      return { dataset, people, ...fixed({ popular, published: ours, blend: ndcg[people] }) };
-    }),
-  ),
-);
-
-table(
-  "The size of a model of the whole dataset, uncompressed",
-  results.map(({ dataset, sizes }) => ({
-    dataset,
-    "save()": megabytes(sizes.saved),
-    "publish()": megabytes(sizes.published),
-  })),
 );

@@ -9,7 +9,6 @@ type Entry = (u32, u32, f32);
 
 impl Csr {
     /// Sorts entries into `rows` rows, keeping their order within a row.
-    #[cfg(feature = "full")]
     pub fn gather(rows: usize, entries: impl Iterator<Item = Entry> + Clone) -> Result<Self> {
         task::run(async |pace| Self::gather_paced(rows, 1, |_| entries.clone(), pace).await)
     }

@@ -231,6 +231,11 @@ impl Ratings {
         Ok(ratings)
     }
 
+    /// The same ratings, with no times and no orders.
+    pub(crate) fn timeless(&self) -> Self {
+        Self { histories: None, ..self.clone() }
+    }
+
     /// The same ratings with another like threshold.
     pub fn with_like_above(&self, like_above: f32) -> Self {
         Self { scale: Scale { like_above, ..self.scale }, ..self.clone() }

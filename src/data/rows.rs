@@ -145,7 +145,6 @@ impl Csr {
     }
 
     /// Keeps the entries for which `keep(row, index, value)` holds.
-    #[cfg(feature = "full")]
     pub fn retain(&mut self, mut keep: impl FnMut(u32, u32, f32) -> bool) {
         let (mut start, mut kept) = (0, 0);
         for (row, offset) in (0..).zip(&mut self.offsets[1..]) {

@@ -1,22 +1,23 @@
-//! One fold: the ratings that a model may see, and the users to test it on.
+//! One fold: the ratings that a model may see, and the cases to test it on.
 
-use super::split::{Draws, HoldOut, KFold, Paper, Visitors};
+use super::split::{Basket, ByTime, Draws, HoldOut, KFold, Paper, Visitors};
 use super::{Plan, Share, Split};
-use crate::data::RowBuf;
+use crate::data::{Event, History, Time, time_of};
 use crate::error::ensure;
 use crate::{Ratings, Result, memory};
 
 pub(super) struct Fold {
+    /// The catalog's items have indices here, as they do in a model.
     pub train: Ratings,
     pub cases: Vec<Case>,
 }
 
-/// A test user. Indices are those of the training ratings.
+/// A test user, or a test order. Indices are those of the training ratings.
 pub(super) struct Case {
     /// `None` for somebody that training has never seen, who shows only `given`.
     pub user: Option<u32>,
-    pub given: RowBuf,
-    /// In id order, with `None` for an item that training has never seen.
+    pub given: Vec<(u32, f32)>,
+    /// In id order, with `None` for an item that neither training nor the catalog knows.
     pub held_out: Vec<(Option<u32>, f32)>,
 }
 
@@ -26,54 +27,151 @@ impl Fold {
         memory::work_on(source.users().size() + source.items().size())?;
         let round = if let Split::KFold(_) = plan.split { 0 } else { number };
         let draws = Draws::new(source, plan.seed, round);
-        let withheld = |user, item| match plan.split {
+        let drawn = |user, item| match plan.split {
             Split::KFold(KFold { folds }) => {
                 (draws.pair(user, item) * folds as f64) as usize == number
             }
             Split::HoldOut(HoldOut { share, .. }) => draws.pair(user, item) < share,
-            Split::Given(_) => true,
             Split::Paper(Paper { users, items, .. }) => {
                 draws.user(user) < users && draws.item(item) < items
             }
             Split::Visitors(Visitors { share, .. }) => draws.user(user) < share,
+            _ => true,
         };
-        let train = match &plan.split {
-            Split::Given(test) => check_apart(ratings, test).map(|()| ratings.clone())?,
-            _ => ratings.filter(|user, item| !withheld(user, item))?,
+        // The test ratings are those of `test` that are `drawn`.
+        let (train, test) = match &plan.split {
+            Split::Given(test) => (check_apart(ratings, test).map(|()| ratings.timeless())?, None),
+            Split::Time(_) | Split::NextItem | Split::Basket(_) => {
+                let (train, test) = by_events(ratings, &plan.split, &draws)?;
+                (train, Some(test))
+            }
+            _ => (ratings.timeless().filter(|user, item| !drawn(user, item))?, None),
         };
         ensure!(train.count() > 0, NoRatings, "the split leaves no rating to train on");
+        let (train, test) = (train.with_catalog_items()?, test.as_ref().unwrap_or(source));
 
-        let given =
-            if let Split::Visitors(Visitors { given, .. }) = plan.split { given } else { 0 };
-        let withheld_of =
-            |user| source.users().row(user).iter().filter(move |&(item, _)| withheld(user, item));
-        let is_tested = |&user: &u32| withheld_of(user).nth(given).is_some();
-        let mut users = Vec::from_iter(source.users().present().filter(is_tested));
+        let item_ids = test.items().ids();
+        let known = |item| {
+            let id = item_ids.name(item);
+            let listed =
+                || train.items().ids().find(id).filter(|_| train.catalog().get(id).is_some());
+            train.items().find(id).or_else(listed)
+        };
+        let known = memory::collect((0..test.items().size() as u32).map(known))?;
+        let is_basket = matches!(plan.split, Split::Basket(_));
+        let trained =
+            |user| train.users().find(test.users().ids().name(user)).filter(|_| !is_basket);
+        // What a user has had before cannot be listed, unless repeats are asked for.
+        let withheld_of = |user| {
+            let had = trained(user).filter(|_| !plan.repeats).map(|it| train.users().row(it));
+            let (known, drawn) = (&known, &drawn);
+            let is_new = move |item: u32| {
+                had.zip(known[item as usize]).and_then(|(had, it)| had.get(it)).is_none()
+            };
+            test.users()
+                .row(user)
+                .iter()
+                .filter(move |&(item, _)| drawn(user, item) && is_new(item))
+        };
+
+        let given = plan.split.given();
+        let mut users = Vec::from_iter(test.users().present());
+        users.retain(|&user| withheld_of(user).nth(given).is_some());
+        if let Split::Time(_) = plan.split {
+            let any = !users.is_empty();
+            users.retain(|&user| trained(user).is_some());
+            let advice = "so nothing is known of any test user: try a \"basket\" split";
+            ensure!(
+                !any || !users.is_empty(),
+                NoRatings,
+                "nobody comes back after the cut, {advice}"
+            );
+        }
         if let Some(sample) = plan.sample {
             users.sort_unstable_by_key(|&user| draws.sampling_order(user));
             users.truncate(sample);
         }
 
-        let item_ids = source.items().ids();
-        let known = |item| train.items().find(item_ids.name(item));
-        let known = Vec::from_iter((0..source.items().size() as u32).map(known));
-        let mut cases = memory::with_capacity(users.len().div_ceil(share.of))?;
+        let mut cases = Vec::new();
         for user in users.into_iter().skip(share.index).step_by(share.of) {
-            let mut entries = memory::collect(withheld_of(user))?;
-            if given > 0 {
-                entries.sort_by(|a, b| draws.pair(user, a.0).total_cmp(&draws.pair(user, b.0)));
+            let mut add_case = |mut entries: Vec<(u32, f32)>| {
+                if entries.len() <= given {
+                    return Ok(());
+                }
+                if given > 0 {
+                    entries.sort_by(|a, b| draws.pair(user, a.0).total_cmp(&draws.pair(user, b.0)));
+                }
+                let (shown, hidden) = entries.split_at_mut(given);
+                hidden.sort_unstable_by_key(|entry| item_ids.order().places[entry.0 as usize]);
+                let shown = shown.iter().filter_map(|it| Some((known[it.0 as usize]?, it.1)));
+                let held_out =
+                    memory::collect(hidden.iter().map(|it| (known[it.0 as usize], it.1)))?;
+                let case = Case { user: trained(user), given: memory::collect(shown)?, held_out };
+                memory::push(&mut cases, case)
+            };
+            if is_basket {
+                for order in orders(test.history(user))?.chunk_by(|a, b| a.order == b.order) {
+                    let row = test.users().row(user);
+                    let entries = order.iter().filter_map(|it| Some((it.item, row.get(it.item)?)));
+                    add_case(memory::collect(entries)?)?;
+                }
+            } else {
+                add_case(memory::collect(withheld_of(user))?)?;
             }
-            let (shown, hidden) = entries.split_at_mut(given);
-            hidden.sort_unstable_by_key(|entry| item_ids.order().places[entry.0 as usize]);
-            let mut held_out = memory::with_capacity(hidden.len())?;
-            held_out.extend(hidden.iter().map(|&(item, rating)| (known[item as usize], rating)));
-            let shown =
-                shown.iter().filter_map(|&(item, rating)| Some((known[item as usize]?, rating)));
-            let user = train.users().find(source.users().ids().name(user));
-            cases.push(Case { user, given: shown.collect(), held_out });
         }
         Ok(Self { train, cases })
     }
+}
+
+/// The training and the test side of a split that goes by events, and not by pairs.
+fn by_events(ratings: &Ratings, split: &Split, draws: &Draws) -> Result<(Ratings, Ratings)> {
+    let sides = |withheld: &dyn Fn(u32, usize, Event) -> bool| {
+        let side = |tested| ratings.filter_events(|user, at, it| withheld(user, at, it) == tested);
+        Ok((side(false)?, side(true)?))
+    };
+    if let &Split::Basket(Basket { share, .. }) = split {
+        ensure!(ratings.has_orders(), InvalidOption, "a \"basket\" split needs rows with an order");
+        let cut = ratings.has_times().then(|| cut_for(ratings, share)).transpose()?;
+        let mut tested = Vec::new();
+        for (user, history) in (0..).zip(ratings.histories()) {
+            for order in orders(history)?.chunk_by(|a, b| a.order == b.order) {
+                let is_tested = match cut {
+                    Some(cut) => order.iter().any(|event| event.time >= Some(cut)),
+                    None => draws.basket(user, order.iter().map(|event| event.item)) < share,
+                };
+                if is_tested {
+                    memory::push(&mut tested, (user, order[0].order))?;
+                }
+            }
+        }
+        return sides(&|user, _, event| tested.binary_search(&(user, event.order)).is_ok());
+    }
+
+    ensure!(ratings.has_times(), InvalidOption, "this split needs rows with a time");
+    let Split::Time(ByTime { share, from }) = *split else {
+        return sides(&|user, at, event| {
+            at > 0 && at + 1 == ratings.history(user).len() && event.time.is_some()
+        });
+    };
+    let cut = from.map_or_else(|| cut_for(ratings, share), time_of)?;
+    sides(&|_, _, event| event.time >= Some(cut))
+}
+
+/// The time from which on about this share of the timed events lie.
+fn cut_for(ratings: &Ratings, share: f64) -> Result<Time> {
+    let events = ratings.histories().flat_map(History::iter);
+    let mut times = memory::collect(events.filter_map(|event| event.time))?;
+    ensure!(!times.is_empty(), InvalidOption, "this split needs rows with a time");
+    let place = (((1.0 - share) * times.len() as f64) as usize).min(times.len() - 1);
+    Ok(*times.select_nth_unstable(place).1)
+}
+
+/// A user's events that belong to an order, by order, with each item once in each.
+fn orders(history: History) -> Result<Vec<Event>> {
+    let mut events = memory::collect(history.iter().filter(|event| event.order.is_some()))?;
+    events.sort_unstable_by_key(|event| (event.order, event.item, std::cmp::Reverse(event.time)));
+    events.dedup_by_key(|event| (event.order, event.item));
+    Ok(events)
 }
 
 /// Refuses a test set that leaks.

@@ -3,7 +3,7 @@
 use super::fold::Case;
 use super::tally::{Quotient, Tally};
 use super::{Average, Plan, Ranking};
-use crate::data::Ratings;
+use crate::data::{Kind, Ratings};
 use crate::{Result, memory};
 
 /// What a model expects of one held-out rating.
@@ -45,12 +45,16 @@ impl Judge<'_> {
             }
         }
         let (average, [mae, rmse, coverage]) = (self.plan.average_of_errors(), &mut tally.errors);
+        coverage.add(covered, case.held_out.len() as f64, average);
+        // Where every value is 1, any method is exactly right.
+        if self.train.kind() == Kind::Events {
+            return;
+        }
         mae.add(absolute, predicted, average);
         match average {
             Average::Pooled => rmse.add(squared, predicted, average),
             Average::PerUser => rmse.add((squared * predicted).sqrt(), predicted, average),
         }
-        coverage.add(covered, case.held_out.len() as f64, average);
     }
 
     /// Judges each start of a list whose length the plan asks for.
@@ -62,16 +66,19 @@ impl Judge<'_> {
         let mut ideal = Vec::from_iter(truths().map(|truth| self.gain(truth)));
         ideal.sort_unstable_by(|a, b| b.total_cmp(a));
         for (place, item) in (0..).zip(picks).filter_map(|(place, pick)| Some((place, pick.0?))) {
-            tally.best_places[item as usize] = tally.best_places[item as usize].min(place);
+            if !self.train.items().row(item).is_empty() {
+                tally.best_places[item as usize] = tally.best_places[item as usize].min(place);
+            }
         }
 
         let average = self.plan.average_of_lists();
-        for (&count, [precision, recall, f1, ndcg, novelty]) in
+        for (&count, [precision, recall, f1, ndcg, hit_rate, mrr, novelty]) in
             self.plan.count.iter().zip(&mut tally.lists)
         {
             let picks = &picks[..count.min(picks.len())];
             let truths = picks.iter().map(|pick| pick.1.map(|at| case.held_out[at].1));
             let hits = truths.clone().flatten().filter(|&truth| self.is_relevant(truth)).count();
+            let first_hit = truths.clone().position(|it| it.is_some_and(|it| self.is_relevant(it)));
             let (hits, length) = (hits as f64, picks.len() as f64);
             if judged {
                 precision.add(hits, length, average);
@@ -81,6 +88,8 @@ impl Judge<'_> {
             recall.add(hits, relevant, average);
             if relevant > 0.0 {
                 f1.add(2.0 * hits, length + relevant, average);
+                hit_rate.add(hits.min(1.0), 1.0, average);
+                mrr.add(first_hit.map_or(0.0, |place| 1.0 / (place + 1) as f64), 1.0, average);
             }
             let known = picks.iter().filter_map(|pick| pick.0);
             let bits = known.clone().map(|item| self.surprisal(item)).sum();
@@ -126,7 +135,7 @@ impl Judge<'_> {
     }
 
     fn surprisal(&self, item: u32) -> f64 {
-        (self.train.count() as f64 / self.train.items().row(item).len() as f64).log2()
+        (self.train.count() as f64 / self.train.items().row(item).len().max(1) as f64).log2()
     }
 }
 

@@ -1,25 +1,30 @@
 //! A test user's list. Ties go to the first id, and never see a held-out rating.
 
+use super::entrant::Entrant;
 use super::fold::Case;
 use super::judge::{Guess, Pick};
 use super::{Plan, Ranking};
-use crate::rank::{Query, Ranker};
+use crate::rank::Query;
 use crate::{Request, Result};
 
 /// Over the catalog, this is the list that `recommend` gives.
 pub(super) fn by_score(
     plan: &Plan,
     case: &Case,
-    ranker: Ranker,
+    entrant: &Entrant,
     query: &Query,
 ) -> Result<Vec<Pick>> {
-    let request = Request { count: longest(plan), ..Request::default() };
-    let scores = ranker.score(query, &request, None)?.scores.totals;
+    let request = Request { count: longest(plan), repeats: plan.repeats, ..Request::default() };
+    let ranker = entrant.ranker();
+    let scores = ranker.score(query, &request, None)?;
     if plan.ranking == Ranking::WholeCatalog {
-        let best = ranker.best(&scores, &[query], &request);
-        return Ok(best.into_iter().map(|item| catalog_pick(case, Some(item))).collect());
+        let best = ranker.best(&scores, &[query], &request)?;
+        return Ok(best
+            .into_iter()
+            .map(|item| catalog_pick(case, entrant.training_item(item)))
+            .collect());
     }
-    let score = |item: Option<u32>| item.map_or(f64::MIN, |item| scores[item as usize]);
+    let score = |item| entrant.own_item(item).map_or(f64::MIN, |it| scores.totals[it as usize]);
     let scored = case.held_out.iter().enumerate().map(|(at, entry)| (false, score(entry.0), at));
     Ok(best(scored.collect(), request.count).map(|at| (case.held_out[at].0, Some(at))).collect())
 }
@@ -45,7 +50,7 @@ fn longest(plan: &Plan) -> usize {
 }
 
 fn catalog_pick(case: &Case, item: Option<u32>) -> Pick {
-    (item, case.held_out.iter().position(|entry| entry.0 == item))
+    (item, case.held_out.iter().position(|entry| item.is_some() && entry.0 == item))
 }
 
 /// The places of the best `count` of `(goes last, value, place)`.

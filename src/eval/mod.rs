@@ -4,6 +4,7 @@
 //! users, which fills a table of exact sums. So several workers can each run a [`Share`] of the
 //! work, and the merged tables are the same to the last bit.
 
+mod entrant;
 mod fold;
 mod judge;
 mod list;
@@ -17,7 +18,7 @@ use serde::{Deserialize, Serialize};
 
 pub use plan::{Average, Candidate, Plan, Ranking};
 pub use report::{Evaluation, EvaluationResult, FoldResult, Measures, SimilarityBin};
-pub use split::{HoldOut, KFold, Paper, Split, SplitOptions, Visitors, hold_out};
+pub use split::{Basket, ByTime, HoldOut, KFold, Paper, Split, SplitOptions, Visitors, hold_out};
 use tally::FoldTally;
 pub use tally::Times;
 

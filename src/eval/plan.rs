@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::Split;
 use crate::error::ensure;
 use crate::format::name_of;
-use crate::{Options, RankBy, Result};
+use crate::methods::Traits;
+use crate::{Options, PublishOptions, RankBy, Result};
 
 /// The most results that one evaluation may hold, counting each fold's.
 const MAX_RESULTS: usize = 100_000;
@@ -22,6 +23,9 @@ pub struct Candidate {
     /// What to fit.
     #[serde(skip)]
     pub options: Options,
+    /// In place of that, a model to publish with these options.
+    #[serde(skip)]
+    pub published: Option<PublishOptions>,
     /// A list is a sweep over K, which searches for each user's neighbors once.
     #[cfg_attr(target_arch = "wasm32", tsify(type = "number | readonly number[]"))]
     pub k: Option<Vec<usize>>,
@@ -75,6 +79,8 @@ pub struct Plan {
     pub sample: Option<usize>,
     /// What a list is drawn from. Default: the whole catalog.
     pub ranking: Ranking,
+    /// Whether lists may hold what the user has had before, which is then tested too. Default: false.
+    pub repeats: bool,
     /// N, the length of a list. A list of them is a sweep. Default: 10.
     #[cfg_attr(target_arch = "wasm32", tsify(type = "number | readonly number[]"))]
     pub count: Vec<usize>,
@@ -99,6 +105,7 @@ impl Default for Plan {
             seed: 1,
             sample: None,
             ranking: Ranking::default(),
+            repeats: false,
             count: vec![10],
             relevant_from: None,
             fallback: true,
@@ -109,9 +116,16 @@ impl Default for Plan {
 }
 
 impl Candidate {
+    pub(super) fn traits(&self) -> Traits {
+        match self.published {
+            Some(_) => Traits { uses_biases: true, slow_to_fit: true, ..Traits::default() },
+            None => self.options.method.traits(),
+        }
+    }
+
     /// Each K to try; a single `None` for a method that has no K.
     pub(super) fn sweep(&self) -> Vec<Option<usize>> {
-        let Some(usual) = self.options.method.traits().k else { return vec![None] };
+        let Some(usual) = self.traits().k else { return vec![None] };
         match &self.k {
             Some(sweep) => sweep.iter().copied().map(Some).collect(),
             None => vec![self.options.search.k.or(Some(usual))],
@@ -122,6 +136,7 @@ impl Candidate {
         let Options { method, search, .. } = &self.options;
         match (&self.label, method.traits().voters) {
             (Some(label), _) => label.clone(),
+            (None, _) if self.published.is_some() => "published".to_owned(),
             (None, Some(_)) => format!("{} {}", name_of(method.name()), name_of(search.similarity)),
             (None, None) => name_of(method.name()),
         }
@@ -199,6 +214,7 @@ impl Plan {
             format!(". Errors are {errors}, over only the ratings predicted with no fallback.")
         };
         let source = match self.ranking {
+            Ranking::WholeCatalog if self.repeats => "the whole catalog, with repeats",
             Ranking::WholeCatalog => "the whole catalog",
             Ranking::HeldOutOnly => "held-out items only, as in the paper, and not the catalog",
             Ranking::None => return text,

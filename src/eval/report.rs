@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::tally::{FoldTally, Quotient, Tally};
-use super::{Average, Plan, Ranking, Tallies, Times};
+use super::{Average, Plan, Ranking, Split, Tallies, Times};
 use crate::Result;
 use crate::error::ensure;
 
@@ -49,12 +49,15 @@ pub struct EvaluationResult {
 /// One fold's figures.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
 pub struct FoldResult {
     /// How good the answers were.
     #[serde(flatten)]
     pub measures: Measures,
-    /// How many users were tested.
+    /// How many users were tested; in a basket split, how many orders.
     pub users: f64,
+    /// How many of them the model knew nothing about, and so gave its fallback.
+    pub unknown_users: f64,
     /// How many of their ratings were held out.
     pub ratings: f64,
     /// How long it took.
@@ -81,7 +84,7 @@ macro_rules! measures {
     ($($(#[$doc:meta])* $name:ident,)*) => {
         /// How good a method's answers were. A measure is absent where it is undefined.
         #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+        #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
         #[serde(rename_all = "camelCase")]
         pub struct Measures {
             $($(#[$doc])* #[serde(skip_serializing_if = "Option::is_none")] pub $name: Option<f64>,)*
@@ -114,6 +117,10 @@ measures! {
     f1,
     /// A list's discounted gain, over that of the best possible list.
     ndcg,
+    /// The share of the lists that hold something relevant.
+    hit_rate,
+    /// The mean of 1 / the place of the first relevant item, or of 0 where a list has none.
+    mrr,
     /// The share of the training items that appear in some list.
     catalog_coverage,
     /// The mean of −log₂(a listed item's share of the training ratings).
@@ -137,6 +144,7 @@ impl FoldResult {
         Self {
             measures: Measures::over(folds, mean),
             users: of(|fold| fold.users),
+            unknown_users: of(|fold| fold.unknown_users),
             ratings: of(|fold| fold.ratings),
             time: Times {
                 build: of(|fold| fold.time.build),
@@ -166,6 +174,13 @@ impl Plan {
         );
         let tested = fold_tallies.iter().any(|fold_tally| fold_tally.ratings > 0);
         ensure!(tested, NoRatings, "the split holds out no rating to test on");
+        ensure!(
+            matches!(self.split, Split::Visitors(_) | Split::Basket(_))
+                || fold_tallies.iter().any(|it| it.unknown_users < it.users),
+            NoRatings,
+            "no test user is in the training data, so every method would only give its fallback: \
+             check that both sets use the same ids, or try a \"visitors\" split"
+        );
 
         let mut results = Vec::new();
         for (index, (candidate, fold_tallies)) in
@@ -197,7 +212,8 @@ impl Plan {
 
     fn fold_result(&self, fold_tally: &FoldTally, tally: &Tally, at_count: usize) -> FoldResult {
         let [mae, squared, coverage] = tally.errors.map(Quotient::value);
-        let [precision, recall, f1, ndcg, novelty] = tally.lists[at_count].map(Quotient::value);
+        let [precision, recall, f1, ndcg, hit_rate, mrr, novelty] =
+            tally.lists[at_count].map(Quotient::value);
         let rmse = match self.average_of_errors() {
             Average::Pooled => squared.map(f64::sqrt),
             Average::PerUser => squared,
@@ -216,10 +232,13 @@ impl Plan {
                 recall,
                 f1,
                 ndcg,
+                hit_rate,
+                mrr,
                 catalog_coverage,
                 novelty,
             },
             users: fold_tally.users as f64,
+            unknown_users: fold_tally.unknown_users as f64,
             ratings: fold_tally.ratings as f64,
             time: fold_tally.time,
         }

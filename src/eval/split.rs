@@ -1,6 +1,6 @@
 //! Which ratings are held out.
 //!
-//! Each choice is a hash of the seed and the ids. So it depends neither on the order of the rows
+//! Each random choice is a hash of the seed and the ids. So it depends neither on the order of the rows
 //! nor on any rating's value, and workers agree on it without a word.
 
 use std::fmt;
@@ -27,6 +27,12 @@ pub enum Split {
     Paper(Paper),
     /// A share of the users is never trained on, and each shows a few of their ratings.
     Visitors(Visitors),
+    /// All that happened from some time on. Users who were there before it are tested.
+    Time(ByTime),
+    /// The last event of each user who has more than one.
+    NextItem,
+    /// A share of the orders, each of which shows a few of its items.
+    Basket(Basket),
 }
 
 impl Default for Split {
@@ -85,6 +91,13 @@ options! {
         /// Default: 1.
         repeats: usize = 1,
     }
+    /// A share of the orders is held out: the latest, if they have times.
+    Basket {
+        /// How many of an order's items are shown. Default: 1.
+        given: usize = 1,
+        /// Default: 0.2.
+        share: f64 = 0.2,
+    }
     /// The fold that a hold-out with this seed tests first.
     SplitOptions {
         /// The share of the ratings that goes to the test set. Default: 0.2.
@@ -94,11 +107,37 @@ options! {
     }
 }
 
+/// The latest events are held out.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(default)]
+pub struct ByTime {
+    /// Their share of all events. Default: 0.2.
+    pub share: f64,
+    /// In place of a share, the time of the cut, as a number since 1970.
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "Date | string | number"))]
+    pub from: Option<f64>,
+}
+
+impl Default for ByTime {
+    fn default() -> Self {
+        Self { share: 0.2, from: None }
+    }
+}
+
 impl Split {
+    /// How many items each case shows, in place of being a known user.
+    pub(super) fn given(&self) -> usize {
+        match *self {
+            Self::Visitors(Visitors { given, .. }) | Self::Basket(Basket { given, .. }) => given,
+            _ => 0,
+        }
+    }
+
     pub(super) fn folds(&self) -> usize {
         match *self {
             Self::KFold(KFold { folds }) => folds,
-            Self::Given(_) => 1,
+            Self::Given(_) | Self::Time(_) | Self::NextItem | Self::Basket(_) => 1,
             Self::HoldOut(HoldOut { repeats, .. })
             | Self::Paper(Paper { repeats, .. })
             | Self::Visitors(Visitors { repeats, .. }) => repeats,
@@ -108,10 +147,11 @@ impl Split {
     pub(super) fn check(&self) -> Result<()> {
         let (name, least, shares): (_, _, &[f64]) = match *self {
             Self::KFold(_) => ("folds", 2, &[]),
-            Self::Given(_) => return Ok(()),
-            Self::HoldOut(HoldOut { share, .. }) | Self::Visitors(Visitors { share, .. }) => {
-                ("repeats", 1, &[share])
-            }
+            Self::Given(_) | Self::NextItem => return Ok(()),
+            Self::HoldOut(HoldOut { share, .. })
+            | Self::Visitors(Visitors { share, .. })
+            | Self::Time(ByTime { share, .. })
+            | Self::Basket(Basket { share, .. }) => ("repeats", 1, &[share]),
             Self::Paper(Paper { users, items, .. }) => ("repeats", 1, &[users, items]),
         };
         let folds_fit = (least..=MAX_FOLDS).contains(&self.folds());
@@ -137,6 +177,20 @@ impl fmt::Display for Split {
             }
             Self::Visitors(Visitors { given, share, .. }) => {
                 write!(f, "{}% of users are visitors who show {given} ratings", percent(share))
+            }
+            Self::Time(ByTime { from: Some(_), .. }) => {
+                write!(f, "Returning users' events from a given time on")
+            }
+            Self::Time(ByTime { share, from: None }) => {
+                write!(f, "Returning users' events among the latest {}%", percent(share))
+            }
+            Self::NextItem => write!(f, "Each user's last event held out"),
+            Self::Basket(Basket { given, share }) => {
+                write!(
+                    f,
+                    "{}% of orders held out, each showing {given} of its items",
+                    percent(share)
+                )
             }
         }?;
         if self.folds() > 1 { write!(f, ", drawn {} times", self.folds()) } else { Ok(()) }
@@ -181,6 +235,13 @@ impl Draws {
 
     pub fn pair(&self, user: u32, item: u32) -> f64 {
         fraction(mix(self.users[user as usize] ^ self.items[item as usize]))
+    }
+
+    /// One number for a user's order, whichever way round its items come.
+    pub fn basket(&self, user: u32, items: impl Iterator<Item = u32>) -> f64 {
+        let all =
+            items.fold(self.users[user as usize], |all, item| all ^ self.items[item as usize]);
+        fraction(mix(all))
     }
 
     /// A second number for a user, unrelated to the first.

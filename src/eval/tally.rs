@@ -54,6 +54,8 @@ pub(super) struct FoldTally {
     pub candidate: usize,
     pub fold: usize,
     pub users: usize,
+    /// How many of them training has never seen, and who show nothing either.
+    pub unknown_users: usize,
     pub ratings: usize,
     /// Errors are summed in units of this, the scale's span.
     pub span: f64,
@@ -71,8 +73,8 @@ pub(super) struct FoldTally {
 pub(super) struct Tally {
     /// Absolute error, squared error (per user: its root), and coverage.
     pub errors: [Quotient; 3],
-    /// By N: precision, recall, F1, nDCG and novelty.
-    pub lists: Vec<[Quotient; 5]>,
+    /// By N: precision, recall, F1, nDCG, hit rate, reciprocal rank and novelty.
+    pub lists: Vec<[Quotient; 7]>,
     /// Each item's best place in any list, counted from 0.
     pub best_places: Vec<u32>,
 }
@@ -81,6 +83,7 @@ impl FoldTally {
     /// Takes in another share of the same fold.
     pub fn merge(&mut self, other: &Self) {
         self.users += other.users;
+        self.unknown_users += other.unknown_users;
         self.ratings += other.ratings;
         // Each share fitted the same model.
         self.time.build = self.time.build.max(other.time.build);

@@ -3,14 +3,15 @@
 //! Users are taken in chunks, which bounds the memory. Within a chunk the questions go item by item,
 //! so `item-knn` too searches once for all of them. For other methods a chunk is one user.
 
+use super::entrant::Entrant;
 use super::fold::{Case, Fold};
 use super::judge::{Guess, Judge};
 use super::tally::FoldTally;
 use super::{Candidate, Plan, Ranking, list};
-use crate::data::{Axis, RowBuf};
-use crate::rank::{Basis, Query, Sum};
+use crate::data::Axis;
+use crate::rank::{Query, Sum};
 use crate::task::Pace;
-use crate::{RankBy, Recommend, Recommender, Result, memory};
+use crate::{RankBy, Result, memory};
 
 /// About how many predictions a chunk of `item-knn` holds.
 const CHUNK: usize = 1 << 19;
@@ -21,8 +22,8 @@ pub(super) async fn run(
     fold: &Fold,
     pace: &Pace,
 ) -> Result<FoldTally> {
-    let (traits, like_above) = (candidate.options.method.traits(), candidate.options.like_above);
-    let (sweep, scale) = (candidate.sweep(), fold.train.scale());
+    let (traits, like_above) = (candidate.traits(), candidate.options.like_above);
+    let scale = fold.train.scale();
     let like_above = like_above.map_or(scale.like_above, |above| above as f32);
     let recode = |rating| match rating {
         _ if !candidate.likes_only => rating,
@@ -30,15 +31,13 @@ pub(super) async fn run(
         _ => scale.low,
     };
     let train = if candidate.likes_only { &fold.train.map(recode)? } else { &fold.train };
-    let mut options = candidate.options.clone();
-    options.search.k = sweep.iter().copied().max().flatten();
     let fitted = if traits.slow_to_fit { 0.9 } else { 0.2 };
 
     let started = pace.worked_ms();
-    let model = Recommender::fit_paced(train, options, &pace.part(0.0, fitted)).await?;
+    let model = Entrant::learn(candidate, train, &pace.part(0.0, fitted)).await?;
     let mut build = pace.worked_ms() - started;
     // Left until first needed, the biases would be learned on the predictions' clock.
-    model.data.biases();
+    model.ranker().basis.biases();
     if plan.fallback || traits.uses_biases {
         build = pace.worked_ms() - started;
     }
@@ -49,9 +48,7 @@ pub(super) async fn run(
     let mut ticker = trial.pace.ticker("evaluating", fold.cases.len());
     let (mut chunk, mut asked) = (Vec::new(), 0);
     for (done, case) in (1..).zip(&fold.cases) {
-        let given =
-            RowBuf::from_iter(case.given.as_row().iter().map(|(item, it)| (item, recode(it))));
-        let subject = trial.subject(case, given)?;
+        let subject = trial.subject(case, model.query(case, recode)?)?;
         asked += subject.guesses.len();
         memory::push(&mut chunk, subject)?;
         if !trial.by_item || asked >= CHUNK || done == fold.cases.len() {
@@ -68,7 +65,7 @@ pub(super) async fn run(
 
 struct Trial<'a> {
     judge: Judge<'a>,
-    model: &'a Recommender,
+    model: &'a Entrant<'a>,
     sweep: Vec<usize>,
     rank_by: Option<RankBy>,
     by_item: bool,
@@ -90,10 +87,10 @@ impl<'a> Trial<'a> {
     fn new(
         judge: Judge<'a>,
         candidate: &Candidate,
-        model: &'a Recommender,
+        model: &'a Entrant<'a>,
         pace: Pace,
     ) -> Result<Self> {
-        let (plan, voters) = (judge.plan, candidate.options.method.traits().voters);
+        let (plan, voters) = (judge.plan, candidate.traits().voters);
         let sweep = Vec::from_iter(candidate.sweep().iter().map(|k| k.unwrap_or(usize::MAX)));
         let edges = plan.similarity_bins.as_ref().filter(|_| voters == Some(Axis::Users));
         let fold_tally = FoldTally {
@@ -107,16 +104,13 @@ impl<'a> Trial<'a> {
         Ok(Self { judge, model, sweep, rank_by, by_item, pace, fold_tally })
     }
 
-    fn subject(&self, case: &'a Case, given: RowBuf) -> Result<Subject<'a>> {
-        let query = match case.user {
-            Some(user) => self.model.data.query(user),
-            None => Query::new(None, given),
-        };
+    fn subject(&self, case: &'a Case, query: Query) -> Result<Subject<'a>> {
         let mut items = Vec::from_iter(case.held_out.iter().map(|entry| entry.0));
         if (self.judge.plan.ranking, self.rank_by) == (Ranking::WholeCatalog, Some(RankBy::Rating))
         {
-            let unrated = |&item: &u32| query.row().get(item).is_none();
-            items.extend(self.model.ratings().items().present().filter(unrated).map(Some));
+            let is_new = |own| self.judge.plan.repeats || query.row().get(own).is_none();
+            let unrated = |&item: &u32| self.model.own_item(Some(item)).is_some_and(is_new);
+            items.extend(self.judge.train.items().present().filter(unrated).map(Some));
         }
         let guesses =
             memory::filled(Guess::default(), items.len().saturating_mul(self.sweep.len()))?;
@@ -126,7 +120,7 @@ impl<'a> Trial<'a> {
     /// Runs a search for neighbors, on their clock and not on that of predictions.
     fn search(&mut self, query: &Query, item: Option<u32>) -> Result<()> {
         let started = self.pace.worked_ms();
-        self.model.search_ahead(query, item)?;
+        self.model.fitted().map(|model| model.search_ahead(query, item)).transpose()?;
         let took = self.pace.worked_ms() - started;
         self.fold_tally.time.neighbors += took;
         self.fold_tally.time.prediction -= took;
@@ -160,7 +154,8 @@ impl<'a> Trial<'a> {
                 let Subject { query, items, guesses, .. } = &mut chunk[who];
                 for (&k, guesses) in self.sweep.iter().zip(guesses.chunks_mut(items.len())) {
                     query.most_voters = k;
-                    let prediction = ranker.predict(query, item, &mut Sum::default())?;
+                    let prediction =
+                        ranker.predict(query, self.model.own_item(item), &mut Sum::default())?;
                     let is_fallback = prediction.source != ranker.evidence.source();
                     guesses[at] = Guess { rating: prediction.rating, is_fallback };
                 }
@@ -175,6 +170,7 @@ impl<'a> Trial<'a> {
     fn judge(&mut self, mut subject: Subject) -> Result<()> {
         let (case, asked) = (subject.case, subject.items.len());
         self.fold_tally.users += 1;
+        self.fold_tally.unknown_users += usize::from(subject.query.timeline.items.is_empty());
         self.fold_tally.ratings += case.held_out.len();
         for at in 0..self.sweep.len() {
             let guesses = &subject.guesses[at * asked..][..asked];
@@ -185,7 +181,7 @@ impl<'a> Trial<'a> {
             let picks = match rank_by {
                 RankBy::Score => {
                     self.search(&subject.query, None)?;
-                    list::by_score(self.judge.plan, case, self.model.ranker(), &subject.query)?
+                    list::by_score(self.judge.plan, case, self.model, &subject.query)?
                 }
                 RankBy::Rating => list::by_rating(self.judge.plan, case, &subject.items, guesses),
             };
@@ -194,9 +190,9 @@ impl<'a> Trial<'a> {
         }
         if let Some(edges) =
             self.judge.plan.similarity_bins.as_ref().filter(|_| !self.fold_tally.bins.is_empty())
+            && let Some(model) = self.model.fitted()
         {
-            let found =
-                self.model.data.neighbors(Axis::Users)?.find(subject.query.row(), case.user);
+            let found = model.data.neighbors(Axis::Users)?.find(subject.query.row(), case.user);
             self.judge.votes(case, &found.by_index(), edges, &mut self.fold_tally.bins);
         }
         Ok(())

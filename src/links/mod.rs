@@ -1,8 +1,19 @@
 //! What items say about one another. It needs no user, so `blend` and the published model share it.
 
+mod content;
 mod rating;
+mod recency;
+mod repeats;
+mod signals;
+mod trend;
+mod words;
 
+pub(crate) use content::Content;
 pub(crate) use rating::Noise;
+pub(crate) use recency::Recency;
+pub(crate) use repeats::Repeats;
+pub(crate) use signals::Signals;
+pub(crate) use trend::Trend;
 
 use crate::data::Csr;
 use crate::rank::{Basis, Cause, Query, Scores, Sum, Vote};
@@ -11,6 +22,8 @@ use crate::{Result, format, memory};
 /// The items' weight in a score is 1 for a profile of this length, and grows slowly with it.
 const USUAL_LENGTH: f64 = 20.0;
 const LENGTH_EXPONENT: f64 = 0.2;
+/// In a history they count this much, over the square root of the likes' summed weights.
+const HISTORY_GAIN: f64 = 0.8;
 /// Widely liked items gather votes from everywhere, so scores are divided by likes to this power.
 const DAMPING_EXPONENT: f32 = 0.175;
 
@@ -36,14 +49,7 @@ impl Links {
 
     /// Refuses stored links that no fit could have made.
     pub fn restore(basis: &dyn Basis, voters: Csr, noise: Noise) -> Result<Self> {
-        let Csr { offsets, indices, values } = &voters;
-        let sound = (1..=basis.popularity().len() + 1).contains(&offsets.len())
-            && offsets.is_sorted()
-            && [indices.len(), values.len()] == [offsets[offsets.len() - 1] as usize; 2]
-            && indices.iter().all(|&item| (item as usize) < voters.len())
-            && values.iter().all(|&weight| weight > 0.0 && weight.is_finite());
-        format::check(sound, "item weights")?;
-        Self::new(basis, voters, noise)
+        Self::new(basis, checked(voters, basis)?, noise)
     }
 
     /// Follows a change to an item's likes.
@@ -55,14 +61,20 @@ impl Links {
     }
 
     /// Adds the votes of the items that the profile likes, and damps all that has been scored.
-    pub fn score(&self, basis: &dyn Basis, query: &Query, scores: &mut Scores) {
-        let gain = (query.row().len() as f64 / USUAL_LENGTH).powf(LENGTH_EXPONENT);
-        for own in query.likes(basis.scale()) {
-            for (item, weight) in self.targets.row_or_empty(own).iter() {
-                scores.add(item, Cause::Item(own), gain * f64::from(weight));
-            }
-        }
+    pub fn score(&self, basis: &dyn Basis, query: &Query, recency: Recency, scores: &mut Scores) {
+        let (likes, total) = recency.weigh(&query.timeline, basis.scale());
+        let gain = match query.timeline.steps {
+            1 => (query.row().len() as f64 / USUAL_LENGTH).powf(LENGTH_EXPONENT),
+            _ => HISTORY_GAIN / f64::from(total).sqrt(),
+        };
+        add_votes(&self.targets, &likes, Cause::Item, gain, scores);
         scores.multiply(&self.damping);
+    }
+
+    /// The damping of the most liked item, which puts undamped terms on the scale of these links.
+    pub fn unit(basis: &dyn Basis) -> f32 {
+        let most = basis.popularity().iter().map(|item| item.likes).max().unwrap_or(0);
+        (most as f32 + 1.0).powf(-DAMPING_EXPONENT)
     }
 
     /// Adds up the biases, the votes of some `people` and those of the profile's own items.
@@ -85,4 +97,31 @@ impl Links {
         let noise = erratic * self.noise.of_item(item);
         rating::predict(biases, query, item, [people, &items], noise, rating)
     }
+}
+
+/// Adds each of the weighted `likes`' votes for the items that it links to.
+pub(crate) fn add_votes(
+    links: &Csr,
+    likes: &[(u32, f32)],
+    cause: impl Fn(u32) -> Cause,
+    gain: f64,
+    scores: &mut Scores,
+) {
+    for &(own, weight) in likes {
+        let gain = gain * f64::from(weight);
+        for (item, link) in links.row_or_empty(own).iter() {
+            scores.add(item, cause(own), gain * f64::from(link));
+        }
+    }
+}
+
+/// Refuses stored links that no fit could have made.
+fn checked(links: Csr, basis: &dyn Basis) -> Result<Csr> {
+    let Csr { offsets, indices, values } = &links;
+    let sound = (1..=basis.popularity().len() + 1).contains(&offsets.len())
+        && offsets.is_sorted()
+        && [indices.len(), values.len()] == [offsets[offsets.len() - 1] as usize; 2]
+        && indices.iter().all(|&item| (item as usize) < links.len())
+        && values.iter().all(|&weight| weight > 0.0 && weight.is_finite());
+    format::check(sound, "item weights").map(|()| links)
 }

@@ -3,7 +3,8 @@
 use std::sync::OnceLock;
 
 use crate::data::{Axis, Ids, Ratings, Row, Scale};
-use crate::rank::{Basis, Biases, Cause, Popularity, Query, Scores};
+use crate::links::Content;
+use crate::rank::{Basis, Biases, Cause, Popularity, Query, Scores, Timeline};
 use crate::search::SearchOptions;
 use crate::search::neighbors::Search;
 use crate::search::similarity::Scanner;
@@ -17,6 +18,8 @@ pub(crate) struct Data {
     popularity: Vec<Popularity>,
     /// Learned when first needed, but always from the ratings as they were fitted.
     biases: OnceLock<Biases>,
+    /// Made when first needed.
+    content: OnceLock<Content>,
     /// By axis. Made when first needed, and always up to date.
     scanners: [OnceLock<Box<dyn Scanner>>; 2],
 }
@@ -31,6 +34,7 @@ impl Data {
         Ok(Self {
             popularity: memory::collect(ratings.items().rows().map(popularity))?,
             biases: biases.map(OnceLock::from).unwrap_or_default(),
+            content: OnceLock::new(),
             scanners: Default::default(),
             ratings,
             search,
@@ -57,8 +61,10 @@ impl Data {
         self.neighbors(axis)
     }
 
-    pub fn query(&self, user: u32) -> Query {
-        Query::new(Some(user), self.ratings.users().row(user).into())
+    pub fn query(&self, user: u32) -> Result<Query> {
+        let row = self.ratings.users().row(user);
+        let events = self.ratings.history(user).iter().map(|event| (event.item, event.time));
+        Ok(Query::new(Some(user), row.into(), Timeline::new(row, events)?))
     }
 
     /// How many neighbors vote on a query.
@@ -129,6 +135,14 @@ impl Basis for Data {
 
     fn scale(&self) -> Scale {
         self.ratings.scale()
+    }
+
+    fn content(&self) -> Result<&Content> {
+        if let Some(content) = self.content.get() {
+            return Ok(content);
+        }
+        let catalog = self.ratings.catalog().items().iter().map(AsRef::as_ref);
+        Content::new(self.item_ids(), catalog).map(|content| self.content.get_or_init(|| content))
     }
 
     fn biases(&self) -> &Biases {

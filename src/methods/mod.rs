@@ -10,6 +10,7 @@ mod m_distance;
 mod means;
 mod nearby;
 mod recipe;
+mod trending;
 
 pub use bias::{Bias, Popular};
 pub use blend::Blend;
@@ -22,6 +23,7 @@ pub use nearby::Neighborhood;
 use recipe::Recipe;
 pub(crate) use recipe::{Scorer, Traits};
 use serde::{Deserialize, Serialize};
+pub use trending::Trending;
 
 use crate::Result;
 use crate::data::Scale;
@@ -138,6 +140,8 @@ methods! {
     Bias,
     /// The most liked items.
     Popular,
+    /// The items most liked of late.
+    Trending,
 }
 
 impl Default for Method {

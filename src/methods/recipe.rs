@@ -57,6 +57,8 @@ pub(crate) struct Traits {
     pub slow_to_fit: bool,
     /// Whether its own predictions, and not only the fallback's, rest on the biases.
     pub uses_biases: bool,
+    /// Whether it draws on the catalog where ratings are thin.
+    pub uses_catalog: bool,
 }
 
 /// A fitted method: the [`Evidence`](crate::rank::Evidence) of a model that has its ratings.
@@ -73,6 +75,11 @@ pub(crate) trait Scorer: Send + Sync {
     /// Adds the evidence for each item.
     fn score(&self, _data: &Data, _query: &Query, _scores: &mut Scores) -> Result<()> {
         Ok(())
+    }
+
+    /// Each item's likes with the old ones faded, if the fallback is to go by those.
+    fn recent_likes(&self) -> Option<&[f32]> {
+        None
     }
 
     /// Adds up the predicted rating, and returns its reliability. With no evidence it adds nothing

@@ -9,6 +9,8 @@ pub use fitted::{GraphOptions, NeighborGraph, Options, Recommender};
 #[cfg(feature = "full")]
 pub use published::PublishOptions;
 pub use published::Published;
+#[cfg(feature = "full")]
+pub(crate) use published::publish;
 
 use crate::Result;
 use crate::format::{self, Kind, Sections};

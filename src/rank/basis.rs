@@ -1,9 +1,10 @@
 //! What every model knows, whatever its method: its items, how popular they are, and the biases.
 
 use super::{Cause, Query, Sum};
+use crate::Result;
 use crate::data::{Ids, Row, Scale};
 use crate::format::{self, Sections};
-use crate::{Code, Result};
+use crate::links::Content;
 
 /// Each bias is shrunk as if it had this many more ratings at the mean.
 const SHRINKAGE: f64 = 5.0;
@@ -20,14 +21,25 @@ pub(crate) trait Basis {
 
     fn biases(&self) -> &Biases;
 
+    /// What the catalog says of the items.
+    fn content(&self) -> Result<&Content>;
+
+    /// The index of an item that somebody has rated, or that the catalog describes.
+    fn find_listed(&self, id: &str) -> Result<Option<u32>> {
+        let Some(item) = self.item_ids().find(id) else { return Ok(None) };
+        let is_rated = self.popularity()[item as usize].raters > 0;
+        Ok((is_rated || self.content()?.describes(item)).then_some(item))
+    }
+
     /// The index of an item that somebody has rated.
     fn find_item(&self, id: &str) -> Option<u32> {
         self.item_ids().find(id).filter(|&item| self.popularity()[item as usize].raters > 0)
     }
 
     /// As [`Self::find_item`], for a call that cannot do without it.
+    #[cfg(feature = "full")]
     fn item(&self, id: &str) -> Result<u32> {
-        let unknown = || Code::UnknownItem.because(format!("nobody has rated item {id:?}"));
+        let unknown = || crate::Code::UnknownItem.because(format!("nobody has rated item {id:?}"));
         self.find_item(id).ok_or_else(unknown)
     }
 }

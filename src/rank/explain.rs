@@ -28,7 +28,7 @@ pub struct Explanation<'a> {
     pub rating_parts: Vec<Part<'a>>,
 }
 
-/// One term of a sum. The optional fields describe a vote: a `"neighbor"`'s, or an `"item"`'s.
+/// One term of a sum. The optional fields describe a vote, by a neighbor or by an item of the profile.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Part<'a> {
@@ -60,6 +60,16 @@ pub enum PartKind {
     Neighbor,
     /// The vote of an item in the profile.
     Item,
+    /// The vote of an item in a history, which this one tends to follow.
+    Follows,
+    /// The vote of an item in the profile, with which this one shares orders.
+    Basket,
+    /// The vote of an item in the profile, whose genres, tags or title this one shares.
+    Catalog,
+    /// How due the person is to have the item again.
+    Repeat,
+    /// What the item gains by being liked more of late than it used to be, or loses by being less.
+    Trend,
     /// The mean rating.
     Mean,
     /// How generous the person is.
@@ -78,8 +88,8 @@ pub enum PartKind {
 
 impl<'a> Ranker<'a> {
     pub(super) fn explain(self, who: Who, id: &'a str, novelty: f64) -> Result<Explanation<'a>> {
-        let (query, item) = (self.query(who)?, self.basis.find_item(id));
-        let scored = self.score(&query, &Request { novelty, ..Request::default() }, item)?;
+        let (query, item) = (self.query(who)?, self.basis.find_listed(id)?);
+        let scores = self.score(&query, &Request { novelty, ..Request::default() }, item)?;
         let mut sum = Sum::traced();
         let prediction = self.predict(&query, item, &mut sum)?;
         // Most voters are in both sums, and comparing two long rows is the costly part.
@@ -98,13 +108,20 @@ impl<'a> Ranker<'a> {
             parts.sort_by(|a, b| b.value.abs().total_cmp(&a.value.abs()));
             Ok(parts)
         };
+        // An item that nobody has had is known to a list only if something speaks for it.
+        let source = item.map(|item| scores.sources[item as usize]).filter(|source| {
+            prediction.source != Source::UnknownItem
+                || matches!(source, Source::Catalog | Source::Repeat)
+        });
+        let (item, terms) =
+            if source.is_some() { (item, scores.terms) } else { (None, Vec::new()) };
         Ok(Explanation {
             item: id,
-            score: item.map_or(0.0, |item| scored.scores.totals[item as usize]),
+            score: item.map_or(0.0, |item| scores.totals[item as usize]),
             rating: prediction.rating,
             reliability: prediction.reliability,
-            source: item.map_or(Source::UnknownItem, |item| scored.sources[item as usize]),
-            score_parts: parts(scored.scores.terms)?,
+            source: source.unwrap_or(Source::UnknownItem),
+            score_parts: parts(terms)?,
             rating_parts: parts(sum.terms.unwrap_or_default())?,
         })
     }
@@ -113,6 +130,11 @@ impl<'a> Ranker<'a> {
         let kind = match cause {
             Cause::Neighbor(_) => PartKind::Neighbor,
             Cause::Item(_) | Cause::NearItem(_) => PartKind::Item,
+            Cause::Follows(_) => PartKind::Follows,
+            Cause::Basket(_) => PartKind::Basket,
+            Cause::Catalog(_) => PartKind::Catalog,
+            Cause::Repeat => PartKind::Repeat,
+            Cause::Trend => PartKind::Trend,
             Cause::Mean => PartKind::Mean,
             Cause::UserBias => PartKind::UserBias,
             Cause::ItemBias => PartKind::ItemBias,
@@ -123,9 +145,14 @@ impl<'a> Ranker<'a> {
         };
         let mut part =
             Part { kind, value: 0.0, id: None, rating: None, similarity: None, overlap: None };
-        if let Cause::Item(own) | Cause::NearItem(own) = cause {
+        if let Cause::Item(own)
+        | Cause::NearItem(own)
+        | Cause::Follows(own)
+        | Cause::Basket(own)
+        | Cause::Catalog(own) = cause
+        {
             part.id = Some(self.basis.item_ids().name(own));
-            part.rating = query.row().get(own).map(widen);
+            part.rating = query.timeline.get(own).map(|had| widen(had.rating));
         }
         if let Some(item) = item {
             self.evidence.describe(cause, query, item, &mut part)?;

@@ -1,7 +1,6 @@
 //! One list for several people.
 
-use super::list::Scored;
-use super::{Prediction, RankBy, Ranker, Recommendation, Request, Strategy, Sum, Who};
+use super::{Prediction, RankBy, Ranker, Recommendation, Request, Scores, Strategy, Sum, Who};
 use crate::error::ensure;
 use crate::{Result, memory};
 
@@ -19,28 +18,28 @@ impl<'a> Ranker<'a> {
             Strategy::LeastMisery => so_far.min(next),
         };
         let queries = memory::try_collect(members.iter().map(|&who| self.query(who)))?;
-        let mut group = self.unscored(None)?;
+        let mut group = Scores::new(self.basis.popularity().len(), None)?;
         for (before, query) in queries.iter().enumerate() {
-            let Scored { scores, sources } = self.score(query, request, None)?;
-            let best =
-                self.best(&scores.totals, &[query], &Request { count: 1, ..Request::default() });
+            let scores = self.score(query, request, None)?;
+            let best = self.best(
+                &scores,
+                &[query],
+                &Request { count: 1, repeats: request.repeats, ..Request::default() },
+            )?;
             let unit = best
                 .first()
                 .map(|&item| scores.totals[item as usize])
                 .filter(|&unit| unit > 0.0 && request.rank_by == RankBy::Score);
-            for (item, (score, source)) in scores.totals.iter().zip(sources).enumerate() {
-                group.scores.totals[item] =
-                    combine(group.scores.totals[item], score / unit.unwrap_or(1.0), before);
+            for (item, (score, &source)) in scores.totals.iter().zip(&scores.sources).enumerate() {
+                group.totals[item] =
+                    combine(group.totals[item], score / unit.unwrap_or(1.0), before);
                 if !group.sources[item].is_evidence() {
                     group.sources[item] = source;
                 }
             }
         }
-        let picks = self.best(
-            &group.scores.totals,
-            &Vec::from_iter(queries.iter().map(AsRef::as_ref)),
-            request,
-        );
+        let picks =
+            self.best(&group, &Vec::from_iter(queries.iter().map(AsRef::as_ref)), request)?;
         let entry = |item| {
             let members = memory::try_collect(
                 queries.iter().map(|query| self.predict(query, Some(item), &mut Sum::default())),

@@ -2,7 +2,8 @@
 
 use serde::Serialize;
 
-use super::{Cause, Prediction, Query, RankBy, Ranker, Request, Scores, Source, Sum, Who};
+use super::diversity::CANDIDATES;
+use super::{Basis, Cause, Prediction, Query, RankBy, Ranker, Request, Scores, Source, Sum, Who};
 use crate::error::ensure;
 use crate::{Result, memory};
 
@@ -26,44 +27,30 @@ pub struct Recommendation<'a> {
     pub members: Vec<Prediction>,
 }
 
-/// Every item's final score.
-pub(crate) struct Scored {
-    pub scores: Scores,
-    pub sources: Vec<Source>,
-}
-
 impl<'a> Ranker<'a> {
     pub(super) fn recommend(self, who: Who, request: &Request) -> Result<Vec<Recommendation<'a>>> {
         let query = self.query(who)?;
-        let scored = self.score(&query, request, None)?;
-        let picks = self.best(&scored.scores.totals, &[&query], request);
+        let scores = self.score(&query, request, None)?;
+        let picks = self.best(&scores, &[&query], request)?;
         memory::try_collect(picks.into_iter().map(|item| {
-            Ok(self.entry(item, &scored, self.predict(&query, Some(item), &mut Sum::default())?))
+            Ok(self.entry(item, &scores, self.predict(&query, Some(item), &mut Sum::default())?))
         }))
     }
 
     pub(super) fn entry(
         self,
         item: u32,
-        scored: &Scored,
+        scores: &Scores,
         prediction: Prediction,
     ) -> Recommendation<'a> {
         Recommendation {
             item: self.basis.item_ids().name(item),
-            score: scored.scores.totals[item as usize],
+            score: scores.totals[item as usize],
             rating: prediction.rating,
             reliability: prediction.reliability,
-            source: scored.sources[item as usize],
+            source: scores.sources[item as usize],
             members: Vec::new(),
         }
-    }
-
-    pub(super) fn unscored(self, explained: Option<u32>) -> Result<Scored> {
-        let items = self.basis.popularity().len();
-        Ok(Scored {
-            scores: Scores { totals: memory::filled(0.0, items)?, explained, terms: Vec::new() },
-            sources: memory::filled(Source::Popular, items)?,
-        })
     }
 
     /// Scores every item, keeping the terms of the one that is `explained`.
@@ -72,17 +59,17 @@ impl<'a> Ranker<'a> {
         query: &Query,
         request: &Request,
         explained: Option<u32>,
-    ) -> Result<Scored> {
+    ) -> Result<Scores> {
         ensure!(
             (0.0..=1.0).contains(&request.novelty),
             InvalidOption,
             "novelty must be from 0 to 1"
         );
-        let Scored { mut scores, mut sources } = self.unscored(explained)?;
+        let mut scores = Scores::new(self.basis.popularity().len(), explained)?;
         if request.rank_by == RankBy::Rating {
             // Items with no prediction go last, as the paper leaves them out.
             let scale = self.basis.scale();
-            for (item, source) in (0..).zip(&mut sources) {
+            for (item, source) in (0..).zip(&mut scores.sources) {
                 let prediction = self.predict(query, Some(item), &mut Sum::default())?;
                 let demoted =
                     self.evidence.source().is_evidence() && !prediction.source.is_evidence();
@@ -90,13 +77,13 @@ impl<'a> Ranker<'a> {
                     prediction.rating - if demoted { 2.0 * f64::from(scale.span()) } else { 0.0 };
                 *source = prediction.source;
             }
-            return Ok(Scored { scores, sources });
+            return Ok(scores);
         }
 
         self.evidence.score(query, &mut scores)?;
         let evidence = self.evidence.source();
-        for (source, &score) in sources.iter_mut().zip(&scores.totals) {
-            if score != 0.0 {
+        for (source, &score) in scores.sources.iter_mut().zip(&scores.totals) {
+            if score != 0.0 && *source == Source::Popular {
                 *source = evidence;
             }
         }
@@ -105,10 +92,10 @@ impl<'a> Ranker<'a> {
         if request.novelty > 0.0 {
             self.add_novelty(&mut scores, most.into(), request.novelty);
         }
-        Ok(Scored { scores, sources })
+        Ok(scores)
     }
 
-    /// Items with no evidence follow the weakest that has some, in order of their likes, unless the
+    /// Items with no evidence follow the weakest that has some, in order of their (recent) likes, unless the
     /// method has a prior of its own. No item has more than `most` raters.
     fn add_popularity(self, scores: &mut Scores, most: f64) {
         if let Some(prior) = self.evidence.prior() {
@@ -121,9 +108,12 @@ impl<'a> Ranker<'a> {
             if 0.0 < score && score < weakest { score } else { weakest }
         });
         let per_like = weakest / (most + 1.0);
+        let recent = self.evidence.recent_likes();
         for (item, popularity) in (0..).zip(self.basis.popularity()) {
             if scores.totals[item as usize] == 0.0 {
-                scores.add(item, Cause::Popularity, per_like * f64::from(popularity.likes));
+                let likes =
+                    recent.map_or(popularity.likes.into(), |it| f64::from(it[item as usize]));
+                scores.add(item, Cause::Popularity, per_like * likes);
             }
         }
     }
@@ -140,44 +130,73 @@ impl<'a> Ranker<'a> {
         }
     }
 
-    /// The top of the list, among the known items that pass the filters and that nobody has rated.
-    pub(crate) fn best(self, scores: &[f64], raters: &[&Query], request: &Request) -> Vec<u32> {
-        let mut allowed = vec![request.include.is_none(); scores.len()];
-        let find = |id: &String| self.basis.find_item(id);
-        request
-            .include
-            .iter()
-            .flatten()
-            .filter_map(find)
-            .for_each(|item| allowed[item as usize] = true);
-        let rated = raters.iter().flat_map(|query| query.row().indices.iter().copied());
-        request
-            .exclude
-            .iter()
-            .filter_map(find)
-            .chain(rated)
-            .for_each(|item| allowed[item as usize] = false);
-
-        let popularity = self.basis.popularity();
-        let places = &self.basis.item_ids().order().places;
-        let better = |&a: &u32, &b: &u32| {
-            scores[b as usize]
-                .total_cmp(&scores[a as usize])
-                .then(places[a as usize].cmp(&places[b as usize]))
+    /// The top of the list, among the items that pass the filters and that none of the `people` has
+    /// had. An item that nobody has had is listed only on evidence.
+    pub(crate) fn best(
+        self,
+        scores: &Scores,
+        people: &[&Query],
+        request: &Request,
+    ) -> Result<Vec<u32>> {
+        let Request { count, diversity, repeats, .. } = *request;
+        ensure!((0.0..=1.0).contains(&diversity), InvalidOption, "diversity must be from 0 to 1");
+        let mut allowed = self.allowed(&request.include, &request.exclude)?;
+        let (popularity, like_above) = (self.basis.popularity(), self.basis.scale().like_above);
+        for had in people.iter().flat_map(|query| &query.timeline.items) {
+            allowed[had.item as usize] &= repeats && had.rating > like_above;
+        }
+        let is_candidate = |item: usize| {
+            let vouched_for = || matches!(scores.sources[item], Source::Catalog | Source::Repeat);
+            allowed[item] && (popularity[item].raters > 0 || vouched_for())
         };
-        let (count, mut floor, mut picks) =
-            (request.count.min(scores.len()), f64::NEG_INFINITY, Vec::new());
-        for (item, &score) in scores.iter().enumerate() {
-            if score >= floor && allowed[item] && popularity[item].raters > 0 {
-                picks.push(item as u32);
-                if picks.len() > 2 * count {
-                    floor = scores[*picks.select_nth_unstable_by(count, better).1 as usize];
-                    picks.truncate(count);
-                }
+        if diversity == 0.0 {
+            return Ok(top(self.basis, &scores.totals, count, is_candidate));
+        }
+        let mut picks = top(self.basis, &scores.totals, count.max(CANDIDATES), is_candidate);
+        self.diversify(&mut picks, &scores.totals, count, diversity)?;
+        picks.truncate(count);
+        Ok(picks)
+    }
+
+    /// By item, whether it passes the filters.
+    pub(super) fn allowed(
+        self,
+        include: &Option<Vec<String>>,
+        exclude: &[String],
+    ) -> Result<Vec<bool>> {
+        let mut allowed = memory::filled(include.is_none(), self.basis.popularity().len())?;
+        for (ids, passes) in [(include.as_deref().unwrap_or_default(), true), (exclude, false)] {
+            let items = ids.iter().filter_map(|id| self.basis.item_ids().find(id));
+            items.for_each(|item| allowed[item as usize] = passes);
+        }
+        Ok(allowed)
+    }
+}
+
+/// The `count` candidates with the highest scores, best first. Ties go to the first id.
+pub(super) fn top(
+    basis: &dyn Basis,
+    scores: &[f64],
+    count: usize,
+    is_candidate: impl Fn(usize) -> bool,
+) -> Vec<u32> {
+    let places = &basis.item_ids().order().places;
+    let better = |&a: &u32, &b: &u32| {
+        scores[b as usize]
+            .total_cmp(&scores[a as usize])
+            .then(places[a as usize].cmp(&places[b as usize]))
+    };
+    let (count, mut floor, mut picks) = (count.min(scores.len()), f64::NEG_INFINITY, Vec::new());
+    for (item, &score) in scores.iter().enumerate() {
+        if score >= floor && is_candidate(item) {
+            picks.push(item as u32);
+            if picks.len() > 2 * count {
+                floor = scores[*picks.select_nth_unstable_by(count, better).1 as usize];
+                picks.truncate(count);
             }
         }
-        picks.sort_unstable_by(better);
-        picks.truncate(count);
-        picks
     }
+    picks.sort_unstable_by(better);
+    picks.truncate(count);
+    picks
 }

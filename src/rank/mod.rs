@@ -2,13 +2,16 @@
 //! explanations; a model only offers its [`Evidence`].
 
 mod basis;
+mod diversity;
 mod explain;
 mod group;
 mod list;
 mod predict;
 mod query;
 mod request;
+mod similar;
 mod sum;
+mod timeline;
 
 pub(crate) use basis::{Basis, Biases, Popularity, add_biases};
 pub use explain::{Explanation, Part, PartKind};
@@ -17,15 +20,16 @@ pub use predict::Prediction;
 pub use query::Who;
 pub(crate) use query::{LastQuery, Query};
 pub use request::{RankBy, Request, Strategy};
-use serde::Serialize;
+pub use similar::{Similar, SimilarRequest};
 pub use sum::Source;
 pub(crate) use sum::{Cause, Scores, Sum, Vote};
+pub(crate) use timeline::{Had, Timeline};
 
-use crate::{Result, memory};
+use crate::Result;
 
 /// What a fitted and a published model can both answer.
 pub trait Recommend {
-    /// The best items that `who` has not rated.
+    /// The best items that `who` has not had, unless the request asks for repeats.
     fn recommend(&self, who: Who, request: &Request) -> Result<Vec<Recommendation<'_>>> {
         self.ranker().recommend(who, request)
     }
@@ -51,30 +55,20 @@ pub trait Recommend {
         self.ranker().explain(who, item, novelty)
     }
 
-    /// The items most like this one.
-    fn similar_items(&self, item: &str, count: usize) -> Result<Vec<Similar<'_>>> {
-        let Ranker { evidence, basis } = self.ranker();
-        memory::room_for(0)?;
-        evidence.nearest_items(basis.item(item)?, count)
+    /// The items most like this one, which need only be in the catalog.
+    fn similar_items(&self, item: &str, request: &SimilarRequest) -> Result<Vec<Similar<'_>>> {
+        self.ranker().similar_items(item, request)
     }
 
-    /// Whether anybody has rated this item.
+    /// Whether the model has any use for this item: somebody has had it, or the catalog speaks for it.
     fn knows_item(&self, item: &str) -> bool {
-        self.ranker().basis.find_item(item).is_some()
+        let Ranker { evidence, basis } = self.ranker();
+        basis.find_item(item).is_some()
+            || evidence.uses_catalog() && basis.find_listed(item).is_ok_and(|it| it.is_some())
     }
 
     #[doc(hidden)]
     fn ranker(&self) -> Ranker<'_>;
-}
-
-/// A user or an item, and how like the query it is.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-pub struct Similar<'a> {
-    /// Its id.
-    pub id: &'a str,
-    /// Its similarity to the query.
-    pub similarity: f64,
 }
 
 /// What a model tells the ranker. It builds each figure as a sum, naming the cause of every term,
@@ -96,6 +90,16 @@ pub(crate) trait Evidence {
         None
     }
 
+    /// Each item's likes with the old ones faded, if the fallback is to go by those.
+    fn recent_likes(&self) -> Option<&[f32]> {
+        None
+    }
+
+    /// Whether it draws on the catalog where ratings are thin.
+    fn uses_catalog(&self) -> bool {
+        false
+    }
+
     /// Adds up the predicted rating, and returns its reliability. With no evidence it adds nothing
     /// and returns `None`.
     fn vote(&self, query: &Query, item: u32, rating: &mut Sum) -> Result<Option<f64>>;
@@ -111,7 +115,8 @@ pub(crate) trait Evidence {
         Ok(())
     }
 
-    fn nearest_items(&self, item: u32, count: usize) -> Result<Vec<Similar<'_>>>;
+    /// The items most like this one by who has had them, best first, with their similarities.
+    fn nearest_items(&self, item: u32, count: usize) -> Result<Vec<(u32, f64)>>;
 }
 
 /// A model, as the ranker sees it.

@@ -25,6 +25,7 @@ impl Ranker<'_> {
         item: Option<u32>,
         sum: &mut Sum,
     ) -> Result<Prediction> {
+        let item = item.filter(|&item| self.basis.popularity()[item as usize].raters > 0);
         let voted = item.map(|item| self.evidence.vote(query, item, sum)).transpose()?;
         let (source, reliability) = match voted {
             Some(Some(reliability)) => (self.evidence.source(), reliability),

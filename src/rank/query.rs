@@ -3,8 +3,9 @@
 use std::any::Any;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use super::{Basis, Biases, Ranker};
-use crate::data::{Row, RowBuf, Scale};
+use super::{Basis, Biases, Ranker, Timeline};
+use crate::data::{MAX_TIME, Row, RowBuf, Time};
+use crate::error::ensure;
 use crate::{Code, Result, memory};
 
 /// A known user, or a profile, which is never stored.
@@ -14,6 +15,9 @@ pub enum Who<'a> {
     User(&'a str),
     /// Items and their ratings. An item with no rating is liked.
     Profile(&'a [(&'a str, Option<f32>)]),
+    /// A profile with times, in any order. An item may recur, and the latest counts most. An entry
+    /// with no time is older than all others.
+    History(&'a [(&'a str, Option<f32>, Option<Time>)]),
 }
 
 /// A [`Who`] in the model's own indices, with whatever has been worked out about it so far.
@@ -25,16 +29,19 @@ pub(crate) struct Query {
         expect(dead_code, reason = "a published model has no neighbors")
     )]
     pub most_voters: usize,
+    /// Unlike the row, it also has the items that only the catalog knows.
+    pub timeline: Timeline,
     ratings: RowBuf,
     bias: OnceLock<f64>,
     memo: OnceLock<Box<dyn Any + Send + Sync>>,
 }
 
 impl Query {
-    pub fn new(user: Option<u32>, ratings: RowBuf) -> Self {
+    pub fn new(user: Option<u32>, ratings: RowBuf, timeline: Timeline) -> Self {
         Self {
             user,
             most_voters: usize::MAX,
+            timeline,
             ratings,
             bias: OnceLock::new(),
             memo: OnceLock::new(),
@@ -42,25 +49,35 @@ impl Query {
     }
 
     /// Items that the model has never seen are skipped.
-    fn of_profile(basis: &dyn Basis, profile: &[(&str, Option<f32>)]) -> Result<Self> {
+    pub fn of_profile<'a>(
+        basis: &dyn Basis,
+        profile: impl ExactSizeIterator<Item = (&'a str, Option<f32>, Option<Time>)>,
+    ) -> Result<Self> {
         let scale = basis.scale();
-        memory::room_for(32 * profile.len())?;
-        let mut known = Vec::with_capacity(profile.len());
-        for &(item, rating) in profile {
+        memory::room_for(128 * profile.len())?;
+        let mut events = Vec::with_capacity(profile.len());
+        for (item, rating, time) in profile {
             let rating = scale.check(rating.unwrap_or(scale.like()));
             let rating = rating
                 .map_err(|error| Code::InvalidRating.because(format!("item {item:?}: {error}")))?;
-            known.extend(basis.find_item(item).map(|item| (item, rating)));
+            let in_range = time.is_none_or(|time| (-MAX_TIME..=MAX_TIME).contains(&time));
+            ensure!(in_range, InvalidArgument, "item {item:?}: its time is out of range");
+            events.extend(basis.find_listed(item)?.map(|item| (item, rating, time)));
         }
-        Ok(Self::new(None, known.into_iter().collect()))
+        events.sort_by_key(|event| event.2);
+        let listed = RowBuf::from_iter(events.iter().map(|event| (event.0, event.1)));
+        let timeline = Timeline::new(listed.as_row(), events.iter().map(|it| (it.0, it.2)))?;
+        let is_rated = |entry: &(u32, f32)| basis.popularity()[entry.0 as usize].raters > 0;
+        Ok(Self::new(None, listed.as_row().iter().filter(is_rated).collect(), timeline))
     }
 
     pub fn row(&self) -> Row<'_> {
         self.ratings.as_row()
     }
 
-    /// The items that this person likes.
-    pub fn likes(&self, scale: Scale) -> impl Iterator<Item = u32> {
+    /// The rated items that this person likes.
+    #[cfg(feature = "full")]
+    pub fn likes(&self, scale: crate::data::Scale) -> impl Iterator<Item = u32> {
         self.row().iter().filter(move |entry| entry.1 > scale.like_above).map(|(item, _)| item)
     }
 
@@ -93,10 +110,13 @@ impl Ranker<'_> {
         memory::room_for(0)?;
         let query = match who {
             Who::User(id) => self.evidence.user(id)?,
-            Who::Profile(profile) => Query::of_profile(self.basis, profile)?,
+            Who::Profile(profile) => {
+                Query::of_profile(self.basis, profile.iter().map(|it| (it.0, it.1, None)))?
+            }
+            Who::History(history) => Query::of_profile(self.basis, history.iter().copied())?,
         };
         let mut last = self.evidence.last_query().0.lock().unwrap_or_else(PoisonError::into_inner);
-        last.take_if(|last| (last.user, last.row()) != (query.user, query.row()));
+        last.take_if(|last| (last.user, &last.timeline) != (query.user, &query.timeline));
         Ok(last.get_or_insert_with(|| Arc::new(query)).clone())
     }
 }

@@ -41,12 +41,24 @@ pub struct Request {
     pub exclude: Vec<String>,
     /// From 0 (the default: familiar picks) to 1 (obscure ones).
     pub novelty: f64,
+    /// From 0 (the default) to 1: fewer near-duplicates in one list. It changes no score.
+    pub diversity: f64,
+    /// Whether items that were had and liked before may come back. Default: false.
+    pub repeats: bool,
     /// Default: the score. The rating is the paper's, and finds only obscure items in a catalog.
     pub rank_by: RankBy,
 }
 
 impl Default for Request {
     fn default() -> Self {
-        Self { count: 10, include: None, exclude: Vec::new(), novelty: 0.0, rank_by: RankBy::Score }
+        Self {
+            count: 10,
+            include: None,
+            exclude: Vec::new(),
+            novelty: 0.0,
+            diversity: 0.0,
+            repeats: false,
+            rank_by: RankBy::Score,
+        }
     }
 }

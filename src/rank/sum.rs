@@ -2,7 +2,9 @@
 
 use serde::Serialize;
 
-/// Where a figure comes from. The first two are evidence about this person, the rest fallbacks.
+use crate::{Result, memory};
+
+/// Where a figure comes from. The first four are evidence about this person, the rest fallbacks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "kebab-case")]
@@ -11,6 +13,10 @@ pub enum Source {
     Neighbors,
     /// Evidence from a factor model.
     Factors,
+    /// Evidence from the catalog: the item's genres, tags or title match.
+    Catalog,
+    /// The person has had the item before, and is likely to again.
+    Repeat,
     /// No evidence about this person: the item is widely liked.
     Popular,
     /// No evidence about this pair: the mean and the biases.
@@ -22,7 +28,7 @@ pub enum Source {
 impl Source {
     /// Whether the figure rests on evidence, and is no fallback.
     pub fn is_evidence(self) -> bool {
-        matches!(self, Self::Neighbors | Self::Factors)
+        matches!(self, Self::Neighbors | Self::Factors | Self::Catalog | Self::Repeat)
     }
 }
 
@@ -37,12 +43,20 @@ pub(crate) enum Cause {
     Factors,
     Novelty,
     Clipping,
+    Trend,
+    Repeat,
     /// This user's rating of the item.
     Neighbor(u32),
     /// The profile's rating of this item, which is among the scored item's nearest.
     Item(u32),
     /// The profile's rating of this item, among whose nearest the scored item is.
     NearItem(u32),
+    /// The profile's like of this item, which the scored item tends to follow.
+    Follows(u32),
+    /// The profile's like of this item, with which the scored item shares orders.
+    Basket(u32),
+    /// The profile's like of this item, which the scored item matches in the catalog.
+    Catalog(u32),
 }
 
 /// One voter's part in a predicted rating.
@@ -79,11 +93,19 @@ impl Sum {
 pub(crate) struct Scores {
     /// By item. Zero means no evidence either way.
     pub totals: Vec<f64>,
+    /// By item. `Popular` until evidence is found.
+    pub sources: Vec<Source>,
     pub explained: Option<u32>,
     pub terms: Vec<(Cause, f64)>,
 }
 
 impl Scores {
+    pub fn new(items: usize, explained: Option<u32>) -> Result<Self> {
+        let (totals, sources) =
+            (memory::filled(0.0, items)?, memory::filled(Source::Popular, items)?);
+        Ok(Self { totals, sources, explained, terms: Vec::new() })
+    }
+
     #[inline]
     pub fn add(&mut self, item: u32, cause: Cause, value: f64) {
         self.totals[item as usize] += value;

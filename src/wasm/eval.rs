@@ -12,7 +12,9 @@ use super::options::{Given, TASK_OPTIONS, option, options};
 use super::ratings::RatingsHandle;
 use super::task::Task;
 use crate::error::ensure;
-use crate::eval::{Candidate, HoldOut, KFold, Paper, Plan, Share, Split, Visitors, hold_out};
+use crate::eval::{
+    Basket, ByTime, Candidate, HoldOut, KFold, Paper, Plan, Share, Split, Visitors, hold_out,
+};
 use crate::{Code, Result};
 
 #[derive(Clone, Copy, Default, Deserialize)]
@@ -24,6 +26,9 @@ enum SplitType {
     Given,
     Paper,
     Visitors,
+    Time,
+    NextItem,
+    Basket,
 }
 
 /// A plan, which the facade fills in piece by piece.
@@ -45,6 +50,13 @@ impl PlanHandle {
         Ok(())
     }
 
+    #[wasm_bindgen(js_name = addPublished)]
+    pub fn add_published(&mut self, own: &Object, publishing: &Object) -> Result<()> {
+        let published = Some(options(publishing, &["method", "label", "rankBy", "likesOnly"])?);
+        Rc::make_mut(&mut self.0).methods.push(Candidate { published, ..options(own, &[])? });
+        Ok(())
+    }
+
     /// `test` counts only for a given split.
     #[wasm_bindgen(js_name = setSplit)]
     pub fn set_split(&mut self, kind: JsValue, given: &Object, test: &RatingsHandle) -> Result<()> {
@@ -54,11 +66,20 @@ impl PlanHandle {
             SplitType::HoldOut => Split::HoldOut(given.read()?),
             SplitType::Paper => Split::Paper(given.read()?),
             SplitType::Visitors => Split::Visitors(given.read()?),
+            SplitType::Time => Split::Time(given.read()?),
+            SplitType::NextItem => Split::NextItem,
+            SplitType::Basket => Split::Basket(given.read()?),
             SplitType::Given => Split::Given(Box::new(test.0.clone())),
         };
         let all_read = given.all_read();
-        let _: (KFold, HoldOut, Paper, Visitors) =
-            (given.read()?, given.read()?, given.read()?, given.read()?);
+        let _: (KFold, HoldOut, Paper, Visitors, ByTime, Basket) = (
+            given.read()?,
+            given.read()?,
+            given.read()?,
+            given.read()?,
+            given.read()?,
+            given.read()?,
+        );
         given.close()?;
         ensure!(all_read, InvalidOption, "the split has an option that belongs to another type");
         Rc::make_mut(&mut self.0).split = split;

@@ -6,13 +6,13 @@ use wasm_bindgen::prelude::*;
 
 use super::arrays::{floats, integers, strings};
 use super::convert::{copy_out, new_bytes, object, rating, to_js};
-use super::model::{ModelHandle, NoOptions, PackedWho, count, with_who};
+use super::model::{ModelHandle, NoOptions, PackedWho, with_who};
 use super::options::{Given, TASK_OPTIONS, options};
 use super::ratings::RatingsHandle;
 use super::task::Task;
 use crate::format::Sink;
 use crate::methods::{FlatOptions, Method, MethodName};
-use crate::{Model, NeighborGraph, Options, Recommender, Result};
+use crate::{Model, NeighborGraph, Options, Recommender, Request, Result};
 
 /// The options that belong neither to a method nor to the search.
 #[derive(serde::Deserialize, tsify::Tsify)]
@@ -24,6 +24,17 @@ struct GeneralOptions {
     /// Ratings above this are likes. The default follows the scale: 3 on 1–5.
     #[tsify(optional)]
     like_above: Option<f64>,
+}
+
+#[derive(serde::Deserialize, tsify::Tsify)]
+struct CountOptions {
+    /// Default: 10.
+    #[tsify(optional)]
+    count: Option<usize>,
+}
+
+fn count(given: &Object) -> Result<usize> {
+    Ok(options::<CountOptions>(given, &[])?.count.unwrap_or(Request::default().count))
 }
 
 impl FlatOptions for Given {

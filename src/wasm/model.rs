@@ -10,8 +10,8 @@ use wasm_bindgen::prelude::*;
 use super::convert::{copy_in, copy_out, rating, room_to_copy, to_js};
 use super::options::{TASK_OPTIONS, option, options};
 use super::task::Task;
-use crate::data::widen;
-use crate::{Code, Model, Recommend, Request, Result, Who, memory};
+use crate::data::{time_of, widen};
+use crate::{Code, Model, Recommend, Result, Who, memory};
 
 #[wasm_bindgen]
 extern "C" {
@@ -23,6 +23,8 @@ extern "C" {
     fn items(this: &PackedWho) -> Array;
     #[wasm_bindgen(method, getter)]
     fn ratings(this: &PackedWho) -> Vec<f32>;
+    #[wasm_bindgen(method, getter)]
+    fn times(this: &PackedWho) -> Vec<f64>;
 }
 
 /// Lends the unpacked `Who`s to `call`.
@@ -31,14 +33,17 @@ fn with_group<T>(packed: &[PackedWho], call: impl FnOnce(&[Who]) -> Result<T>) -
         let (user, items) = (who.user(), who.items());
         room_to_copy(if user.is_string() { &user } else { &items })?;
         let items = Vec::from_iter(items.iter().filter_map(|item| item.as_string()));
-        Ok((user.as_string(), items, who.ratings()))
+        Ok((user.as_string(), items, who.ratings(), who.times()))
     }))?;
-    let profiles = memory::try_collect(owned.iter().map(|(_, items, ratings)| {
-        memory::collect(items.iter().zip(ratings).map(|(item, &it)| (item.as_str(), rating(it))))
+    let profiles = memory::try_collect(owned.iter().map(|(_, items, ratings, times)| {
+        memory::try_collect(items.iter().zip(ratings).zip(times).map(|((item, &it), &time)| {
+            let time = (!time.is_nan()).then(|| time_of(time)).transpose()?;
+            Ok((item.as_str(), rating(it), time))
+        }))
     }))?;
     let whos = owned.iter().zip(&profiles);
     let whos =
-        whos.map(|((user, ..), profile)| user.as_deref().map_or(Who::Profile(profile), Who::User));
+        whos.map(|((user, ..), profile)| user.as_deref().map_or(Who::History(profile), Who::User));
     call(&memory::collect(whos)?)
 }
 
@@ -48,17 +53,6 @@ pub(super) fn with_who<T>(packed: PackedWho, call: impl FnOnce(Who) -> Result<T>
 
 #[derive(Deserialize)]
 pub(super) struct NoOptions {}
-
-#[derive(Deserialize, Tsify)]
-pub(super) struct CountOptions {
-    /// Default: 10.
-    #[tsify(optional)]
-    count: Option<usize>,
-}
-
-pub(super) fn count(given: &Object) -> Result<usize> {
-    Ok(options::<CountOptions>(given, &[])?.count.unwrap_or(Request::default().count))
-}
 
 #[derive(Deserialize, Tsify)]
 struct ExplainOptions {
@@ -149,7 +143,7 @@ impl ModelHandle {
 
     #[wasm_bindgen(js_name = similarItems)]
     pub fn similar_items(&self, item: &str, given: &Object) -> Result<JsValue> {
-        Ok(to_js(&self.0.similar_items(item, count(given)?)?))
+        Ok(to_js(&self.0.similar_items(item, &options(given, &[])?)?))
     }
 
     /// Refuses if a task is still using the model.

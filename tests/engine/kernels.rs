@@ -97,7 +97,10 @@ fn assert_lists(model: &Recommender, axis: Axis, k: usize, expected: &Lists) {
     for (id, list) in expected.iter().step_by(expected.len() / 16 + 1) {
         let similar = match axis {
             Axis::Users => model.similar_users(Who::User(&id.to_string()), k),
-            Axis::Items => model.similar_items(&id.to_string(), k),
+            Axis::Items => model.similar_items(
+                &id.to_string(),
+                &ejnr::SimilarRequest { count: k, ..Default::default() },
+            ),
         };
         let found = similar
             .unwrap()

@@ -50,12 +50,15 @@ for (const [shape, length, size] of [
     const rows = randomRows(length, size, size, random(3));
     const [users, items] = [likesBy(rows, "user", "item"), likesBy(rows, "item", "user")];
     const model = await fit(rows);
+    const lengths = Array.from(users.values(), (own) => own.size).sort((a, b) => a - b);
+    const median = lengths[Math.floor(lengths.length / 2)];
     let checked = 0;
     for (const [user, own] of [...users].slice(0, 15)) {
       const neighbors = [...users]
         .filter(([other]) => other !== user)
         .map(([, likes]) => ({ likes, ...compare(own, likes) }));
-      const mass = (some) => sum(some, ({ ejnr, common }) => ejnr * common);
+      const trust = (likes) => Math.min(1, likes.size / (median / 2)) ** 2;
+      const mass = (some) => sum(some, ({ ejnr, common, likes }) => ejnr * common * trust(likes));
       for (const { item, score, source } of model.recommend(user)) {
         if (source !== "neighbors") continue;
         const people = mass(neighbors.filter(({ likes }) => likes.get(+item))) / mass(neighbors);

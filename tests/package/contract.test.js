@@ -20,6 +20,7 @@ const MODELS = [
   { method: "m-distance" },
   { method: "bias" },
   { method: "popular" },
+  { method: "trending" },
 ];
 
 /** How a rating from 1 to 5 reads on each scale. */

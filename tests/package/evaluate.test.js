@@ -93,7 +93,8 @@ test("every measure is what its definition gives", async () => {
 });
 
 test("a given split is the hold-out that made it, whatever the ids' indices", async () => {
-  const [base, test] = await Promise.all([train, heldOut].map((it) => loadRatings(rowsOf(it))));
+  const load = (side) => loadRatings(rowsOf(side), { catalog: ratings.catalog() });
+  const [base, test] = [await load(train), await load(heldOut)];
   const methods = METHODS.slice(0, 3);
   assert.deepEqual(
     await figures(base, { methods, split: { type: "given", test } }),

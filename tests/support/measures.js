@@ -4,14 +4,17 @@
 import { readFileSync } from "node:fs";
 import { byUser } from "./splits.js";
 
-/** The peers' figures on the splits of seed 1, by dataset. */
-export const PEERS = JSON.parse(
-  readFileSync(new URL("../fixtures/peer-quality.json", import.meta.url), "utf8"),
-);
+const fixture = (name) => JSON.parse(readFileSync(new URL(`../fixtures/${name}`, import.meta.url)));
+/** The peers' figures on the random splits, by seed and then by dataset. */
+export const PEERS_BY_SEED = fixture("peer-quality.json");
+export const PEERS = PEERS_BY_SEED[1];
+/** Those on the splits in time. */
+export const TIMED_PEERS = fixture("peer-timed.json");
 
 const sum = (values) => values.reduce((total, value) => total + value, 0);
 const gain = (hits) => sum(hits.map((hit, rank) => (hit ? 1 / Math.log2(rank + 2) : 0)));
 export const mean = (values) => sum(values) / values.length;
+export const geometricMean = (values) => Math.exp(mean(values.map(Math.log)));
 export const rmse = (errors) => Math.sqrt(mean(errors.map((error) => error ** 2)));
 
 /** The users of a hold-out split. One whose every rating was held out is an empty profile. */
@@ -23,15 +26,25 @@ export function knownUsers({ train, test }) {
   }));
 }
 
-/** Over the whole catalog. A held-out rating above 3 is relevant; people with none are skipped. */
-export function ndcg(model, people) {
-  const each = people.flatMap(({ who, heldOut }) => {
-    const relevant = new Set(heldOut.filter((row) => row.rating > 3).map((row) => row.item));
-    if (relevant.size === 0) return [];
-    const hits = model.recommend(who).map((pick) => relevant.has(pick.item));
-    return gain(hits) / gain([...relevant].slice(0, 10));
+/** The mean nDCG@10 of cases that each have a `profile`, or a user's id, and the `wanted` items. */
+export function ndcgOfCases(model, cases, options) {
+  const each = cases.map(({ profile, wanted }) => {
+    const hits = model.recommend(profile, options).map((pick) => wanted.includes(pick.item));
+    return gain(hits) / gain(wanted.slice(0, 10));
   });
   return mean(each);
+}
+
+/** Over the whole catalog. A held-out rating above 3 is relevant; people with none are skipped. */
+export function ndcg(model, people) {
+  const cases = people.map(({ who, heldOut }) => ({
+    profile: who,
+    wanted: heldOut.filter((row) => row.rating > 3).map((row) => row.item),
+  }));
+  return ndcgOfCases(
+    model,
+    cases.filter(({ wanted }) => wanted.length > 0),
+  );
 }
 
 /** Visitors who show their first ratings, and hold the rest out. */

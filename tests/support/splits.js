@@ -22,7 +22,7 @@ export function readRows(dataset) {
 }
 
 /** FNV-1a, then MurmurHash3's finalizer. */
-function hash(text) {
+export function hash(text) {
   let h = 0x811c9dc5;
   for (let i = 0; i < text.length; i++) h = Math.imul(h ^ text.charCodeAt(i), 0x01000193);
   h = Math.imul(h ^ (h >>> 16), 0x85ebca6b);
@@ -36,14 +36,16 @@ function fifth(rows, key) {
   return split;
 }
 
-export function byUser(rows) {
-  const users = new Map();
+export function groupBy(rows, field) {
+  const groups = new Map();
   for (const row of rows) {
-    if (!users.has(row.user)) users.set(row.user, []);
-    users.get(row.user).push(row);
+    if (!groups.has(row[field])) groups.set(row[field], []);
+    groups.get(row[field]).push(row);
   }
-  return users;
+  return groups;
 }
+
+export const byUser = (rows) => groupBy(rows, "user");
 
 /** Known users: a fifth of all ratings is held out. */
 export const holdout = (rows, seed) => fifth(rows, ({ user, item }) => `${seed}|${user}|${item}`);

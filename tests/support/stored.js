@@ -32,6 +32,7 @@ export const STORED_MODELS = {
   "m-distance": { method: "m-distance" },
   bias: { method: "bias", k: 2 },
   popular: { method: "popular" },
+  trending: { method: "trending" },
 };
 
 /** Play counts with a catalog, for one more model. */

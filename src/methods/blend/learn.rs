@@ -1,9 +1,12 @@
 //! What a blend learns when it is fitted.
 
 use super::ridge::regress;
+use super::together::{baskets, follows};
+use super::trust::Trust;
 use crate::data::{Axis, Csr, Row};
-use crate::links::Noise;
+use crate::links::{Noise, Repeats, Signals};
 use crate::methods::Data;
+use crate::methods::trending::{Fading, learn_trend};
 use crate::rank::Basis;
 use crate::task::Pace;
 use crate::{Result, memory};
@@ -12,11 +15,58 @@ use crate::{Result, memory};
 const LINKS_PER_ITEM: usize = 100;
 /// A catalog that would pass this many links gets fewer for each item.
 const MOST_LINKS: usize = 16_000_000;
+/// A rate of repeats is shrunk as if the item had this many more raters with the usual one.
+const REPEAT_SHRINKAGE: f32 = 5.0;
+/// However often others come back for an item, having it once says no more than having it twice.
+const HIGHEST_REPEAT_RATE: f32 = 2.0;
+
+pub(super) fn links_per_item(items: usize) -> usize {
+    (MOST_LINKS / items.max(1)).clamp(1, LINKS_PER_ITEM)
+}
+
+/// What time and orders say of the items.
+pub(crate) async fn learn_signals(data: &Data, pace: &Pace) -> Result<Signals> {
+    let (ratings, trust) = (&data.ratings, Trust::learn(&data.ratings)?);
+    let fading = Fading::learn(ratings, &pace.part(0.0, 0.1)).await?;
+    Ok(Signals {
+        trend: learn_trend(data, fading, &pace.part(0.1, 0.15)).await?,
+        repeats: Repeats {
+            rates: repeat_rates(data, &pace.part(0.15, 0.2)).await?,
+            now: fading.now,
+        },
+        follows: follows(ratings, trust, fading, &pace.part(0.2, 0.7)).await?,
+        baskets: baskets(ratings, trust, fading, &pace.part(0.7, 1.0)).await?,
+    })
+}
+
+/// The share of each item's raters who came back for it, over that of all items. Milk has a high
+/// one, and a sofa a low one. Empty if nobody ever came back.
+async fn repeat_rates(data: &Data, pace: &Pace) -> Result<Vec<f32>> {
+    let (users, mut again) = (data.ratings.users(), memory::filled(0u32, data.popularity().len())?);
+    let mut ticker = pace.ticker("repeats", users.size());
+    for (user, history) in (0..).zip(data.ratings.histories()) {
+        if history.len() > users.row(user).len() {
+            for had in data.query(user)?.timeline.items {
+                again[had.item as usize] += u32::from(had.steps > 1);
+            }
+        }
+        ticker.tick(user as usize).await;
+    }
+    let usual = again.iter().sum::<u32>() as f32 / data.ratings.count().max(1) as f32;
+    if usual == 0.0 {
+        return Ok(Vec::new());
+    }
+    memory::collect(again.iter().zip(data.popularity()).map(|(&again, item)| {
+        let rate =
+            (again as f32 / usual + REPEAT_SHRINKAGE) / (item.raters as f32 + REPEAT_SHRINKAGE);
+        rate.min(HIGHEST_REPEAT_RATE)
+    }))
+}
 
 /// Each item's nearest items, best first.
 pub(crate) async fn nearest_items(data: &Data, pace: &Pace) -> Result<Csr> {
     let size = data.ratings.items().size();
-    let k = (MOST_LINKS / size.max(1)).clamp(1, LINKS_PER_ITEM);
+    let k = links_per_item(size);
     let graph =
         data.neighbors(Axis::Items)?.graph(k, &Vec::from_iter(0..size as u32), pace).await?;
     let mut nearest =

@@ -1,28 +1,35 @@
 //! `blend`, the default method: the nearest people and the profile's own items vote together.
 //!
 //! ```text
-//! score  = (share of the neighbors who like it + weights from the items you like) / likes^0.175
+//! score  = trend × ((people + items) / likes^0.175 + follows + baskets + catalog + repeats)
 //! rating = mean + your bias + its bias + the neighbors' surprises + your own items' surprises
 //! ```
 //!
-//! People carry short profiles, and items long ones. The constants were chosen together on five
-//! datasets, on other splits than the benchmark reports.
+//! People carry short profiles, and items long ones. The other terms are in [`Signals`], and each is
+//! zero where the data lacks what it needs: times, orders or a catalog. The constants are the same
+//! for all data, and were chosen on other splits than the benchmark reports.
 
 mod learn;
 mod ridge;
+mod together;
+mod trust;
 
-pub(crate) use learn::{learn_links, nearest_items};
+pub(crate) use learn::{learn_links, learn_signals, nearest_items};
 use serde::{Deserialize, Serialize};
+use trust::Trust;
 
 use super::nearby::{Nearby, Voter};
 use super::{Data, Neighborhood, Recipe, Scorer, Traits};
 use crate::Result;
 use crate::data::{Axis, Csr};
 use crate::format::{Sections, Writer};
-use crate::links::{Links, Noise};
+use crate::links::{Links, Noise, Signals};
 use crate::rank::{Basis, Cause, Query, Scores, Source, Sum, Vote};
 use crate::search::neighbors::Neighbor;
 use crate::task::Pace;
+
+/// Where there are orders, they say more than customers do, and the neighbors count this much.
+const PEOPLE_BESIDE_ORDERS: f64 = 0.3;
 
 /// `blend`, the default method. It has no options of its own.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -33,28 +40,40 @@ impl Recipe for Blend {
     type Fitted = Blended;
 
     fn traits(&self) -> Traits {
-        Traits { k: Some(300), uses_biases: true, ..Traits::default() }
+        Traits { k: Some(300), uses_biases: true, uses_catalog: true, ..Traits::default() }
     }
 
     async fn fit(&self, data: &Data, pace: &Pace) -> Result<Blended> {
-        let nearest = nearest_items(data, &pace.part(0.0, 0.4)).await?;
-        let (voters, noise) = learn_links(data, nearest, &pace.part(0.4, 1.0)).await?;
+        let linked = if data.ratings.has_times() || data.ratings.has_orders() { 0.6 } else { 0.98 };
+        let nearest = nearest_items(data, &pace.part(0.0, 0.4 * linked)).await?;
+        let (voters, noise) = learn_links(data, nearest, &pace.part(0.4 * linked, linked)).await?;
+        let signals = learn_signals(data, &pace.part(linked, 1.0)).await?;
+        data.content()?;
         data.neighbors(Axis::Users)?;
-        Ok(Blended { links: Links::new(data, voters, noise)? })
+        Ok(Blended {
+            links: Links::new(data, voters, noise)?,
+            signals,
+            trust: Trust::learn(&data.ratings)?,
+        })
     }
 
-    async fn restore(&self, data: &Data, file: &Sections<'_>, _: &Pace) -> Result<Blended> {
+    async fn restore(&self, data: &Data, file: &Sections<'_>, pace: &Pace) -> Result<Blended> {
+        // A file of version 1 lacks much of what a blend now learns, but holds all the ratings.
+        let Some(trust) = Trust::restore(file)? else { return self.fit(data, pace).await };
         let voters = Csr {
             offsets: file.list("links.offsets")?,
             indices: file.list("links.items")?,
             values: file.list("links.weights")?,
         };
-        Ok(Blended { links: Links::restore(data, voters, Noise::restore(file)?)? })
+        let links = Links::restore(data, voters, Noise::restore(file)?)?;
+        Ok(Blended { links, signals: Signals::restore(data, file)?, trust })
     }
 }
 
 pub(super) struct Blended {
     links: Links,
+    signals: Signals,
+    trust: Trust,
 }
 
 /// What is worked out once for each person.
@@ -97,17 +116,24 @@ impl Blended {
 
 /// Adds the share of the neighbors who like each item. Similarity alone favors those who rated
 /// little, so each also weighs as much as the number of items that it rests on.
-fn add_likes(data: &Data, query: &Query, neighbors: &[Neighbor], scores: &mut Scores) {
+fn add_likes(
+    data: &Data,
+    query: &Query,
+    neighbors: &[Neighbor],
+    trust: Trust,
+    gain: f64,
+    scores: &mut Scores,
+) {
     let mut rated = vec![false; scores.totals.len()];
     query.row().indices.iter().for_each(|&item| rated[item as usize] = true);
     let row = |neighbor: &Neighbor| data.ratings.users().row(neighbor.index);
     let weights = Vec::from_iter(neighbors.iter().map(|neighbor| {
         let common = row(neighbor).indices.iter().filter(|&&item| rated[item as usize]).count();
-        f64::from(neighbor.similarity) * common as f64
+        f64::from(neighbor.similarity * trust.of(row(neighbor).len())) * common as f64
     }));
     let total: f64 = weights.iter().sum();
     for (neighbor, weight) in neighbors.iter().zip(weights) {
-        data.add_likes(neighbor.index, weight / total, scores);
+        data.add_likes(neighbor.index, gain * weight / total, scores);
     }
 }
 
@@ -121,9 +147,18 @@ impl Scorer for Blended {
     }
 
     fn score(&self, data: &Data, query: &Query, scores: &mut Scores) -> Result<()> {
-        add_likes(data, query, self.person(data, query)?.neighbors(data, query), scores);
-        self.links.score(data, query, scores);
-        Ok(())
+        // Neighbors are found with no regard to time, so in a history they give way to what does
+        // know it: the items that follow the latest ones or, failing that, those items' own links.
+        let gain = if data.ratings.has_orders() { PEOPLE_BESIDE_ORDERS } else { 1.0 };
+        let gain = gain / f64::from(query.timeline.steps).powi(2);
+        let neighbors = self.person(data, query)?.neighbors(data, query);
+        add_likes(data, query, neighbors, self.trust, gain, scores);
+        self.links.score(data, query, self.signals.recency_of_links(), scores);
+        self.signals.score(data, query, Links::unit(data), scores)
+    }
+
+    fn recent_likes(&self) -> Option<&[f32]> {
+        Some(self.signals.trend.recent())
     }
 
     fn predict(&self, data: &Data, query: &Query, item: u32, sum: &mut Sum) -> Result<Option<f64>> {
@@ -139,9 +174,12 @@ impl Scorer for Blended {
         file.put("links.weights", &voters.values);
         file.put("noise.usual", &noise.usual);
         file.put("noise.items", &noise.items);
+        self.signals.save(file);
+        self.trust.save(file);
     }
 
     fn update(&mut self, data: &Data, _user: u32, item: u32) {
         self.links.recount(data, item);
+        self.signals.trend.recount(data.popularity(), item);
     }
 }

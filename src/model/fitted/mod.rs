@@ -7,14 +7,14 @@ mod stored;
 pub use options::Options;
 pub use similar::{GraphOptions, NeighborGraph};
 
-use crate::Result;
 use crate::data::{Axis, Kind, Ratings, widen};
 use crate::error::ensure;
 use crate::methods::{Data, Scorer};
 use crate::rank::{
-    Basis, Cause, Evidence, LastQuery, Part, Query, Ranker, Recommend, Scores, Similar, Source, Sum,
+    Basis, Cause, Evidence, LastQuery, Part, Query, Ranker, Recommend, Scores, Source, Sum,
 };
 use crate::task::{self, Pace};
+use crate::{Result, memory};
 
 /// A fitted model. It holds everyone's ratings, and can take more. [`Recommend`] has its main calls.
 ///
@@ -53,7 +53,7 @@ impl Recommender {
         let traits = options.method.traits();
         options.search.k = options.search.k.or(traits.k);
         options.search = options.search.in_force();
-        let ratings = ratings.with_like_above(like_above);
+        let ratings = ratings.with_like_above(like_above).with_catalog_items()?;
         let mut data = Data::new(ratings, options.search.clone(), None)?;
         let mut pace = pace.clone();
         if options.search.must_evolve() {
@@ -129,7 +129,7 @@ impl Evidence for Recommender {
     }
 
     fn user(&self, id: &str) -> Result<Query> {
-        self.data.ratings.user(id).map(|user| self.data.query(user))
+        self.data.ratings.user(id).and_then(|user| self.data.query(user))
     }
 
     fn last_query(&self) -> &LastQuery {
@@ -138,6 +138,14 @@ impl Evidence for Recommender {
 
     fn score(&self, query: &Query, scores: &mut Scores) -> Result<()> {
         self.scorer.score(&self.data, query, scores)
+    }
+
+    fn recent_likes(&self) -> Option<&[f32]> {
+        self.scorer.recent_likes()
+    }
+
+    fn uses_catalog(&self) -> bool {
+        self.options.method.traits().uses_catalog
     }
 
     fn vote(&self, query: &Query, item: u32, rating: &mut Sum) -> Result<Option<f64>> {
@@ -154,7 +162,9 @@ impl Evidence for Recommender {
         self.describe_voter(cause, query, item, part)
     }
 
-    fn nearest_items(&self, item: u32, count: usize) -> Result<Vec<Similar<'_>>> {
-        self.nearest(Axis::Items, self.data.ratings.items().row(item), Some(item), count)
+    fn nearest_items(&self, item: u32, count: usize) -> Result<Vec<(u32, f64)>> {
+        let found =
+            self.data.neighbors(Axis::Items)?.find(self.data.ratings.items().row(item), Some(item));
+        memory::collect(found.nearest(count)?.iter().map(|it| (it.index, widen(it.similarity))))
     }
 }

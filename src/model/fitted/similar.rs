@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::Recommender;
-use crate::data::{Axis, Overlap, Row, widen};
+use crate::data::{Axis, Overlap, widen};
 use crate::error::ensure;
 use crate::rank::{Basis, Cause, Part, Query, Recommend, Similar, Who};
 use crate::search::Similarity;
@@ -52,7 +52,13 @@ impl Recommender {
     /// The users most like `who`.
     pub fn similar_users(&self, who: Who, count: usize) -> Result<Vec<Similar<'_>>> {
         let query = self.ranker().query(who)?;
-        self.nearest(Axis::Users, query.row(), query.user, count)
+        let nearest =
+            self.data.neighbors(Axis::Users)?.find(query.row(), query.user).nearest(count)?;
+        memory::collect(nearest.iter().map(|near| Similar {
+            id: self.ratings().users().ids().name(near.index),
+            similarity: widen(near.similarity),
+            source: None,
+        }))
     }
 
     /// Every user's, or every item's, nearest neighbors.
@@ -84,21 +90,6 @@ impl Recommender {
         };
         let ids = memory::collect(present.iter().map(|&row| rows.ids().name(row)))?;
         Ok(NeighborGraph { ids, graph })
-    }
-
-    pub(super) fn nearest(
-        &self,
-        axis: Axis,
-        query: Row,
-        itself: Option<u32>,
-        count: usize,
-    ) -> Result<Vec<Similar<'_>>> {
-        let search = self.data.neighbors(axis)?;
-        let nearest = search.find(query, itself).nearest(count)?;
-        memory::collect(nearest.iter().map(|near| Similar {
-            id: search.matrix.rows.ids().name(near.index),
-            similarity: widen(near.similarity),
-        }))
     }
 
     /// Adds to a vote on `item` how alike the voter is, and why.

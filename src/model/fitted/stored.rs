@@ -49,7 +49,7 @@ impl Recommender {
         let (ratings, options) =
             (file.ratings(&pace.part(0.0, 0.8)).await?, Options::restore(file)?);
         let biases = Biases::restore(file, file.list("biases.users")?)?;
-        let data = Data::new(ratings, options.search.clone(), Some(biases))?;
+        let data = Data::new(ratings.with_catalog_items()?, options.search.clone(), Some(biases))?;
         let scorer = options.method.restore_scorer(&data, file, &pace.part(0.8, 1.0)).await?;
         Ok(Self { options, data, scorer, last_query: LastQuery::default() })
     }

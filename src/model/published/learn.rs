@@ -34,11 +34,16 @@ impl Recommender {
     /// The file of a [`Published`](crate::Published) model. It is learned anew from the ratings as
     /// they stand, whichever method was fitted, so that nothing that is left out has shaped it.
     pub fn publish(&self, options: &PublishOptions) -> Result<Vec<u8>> {
-        task::run(async |pace| publish(self.ratings(), options.min_support, pace).await)
+        task::run(async |pace| publish(self.ratings(), options, pace).await)
     }
 }
 
-async fn publish(ratings: &Ratings, min_support: usize, pace: &Pace) -> Result<Vec<u8>> {
+pub(crate) async fn publish(
+    ratings: &Ratings,
+    options: &PublishOptions,
+    pace: &Pace,
+) -> Result<Vec<u8>> {
+    let min_support = options.min_support;
     ensure!(min_support > 0, InvalidOption, "minSupport must be at least 1");
     let supported = ratings.filter(|_, item| ratings.items().row(item).len() >= min_support)?;
     ensure!(

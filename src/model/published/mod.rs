@@ -5,15 +5,16 @@ mod learn;
 
 #[cfg(feature = "full")]
 pub use learn::PublishOptions;
+#[cfg(feature = "full")]
+pub(crate) use learn::publish;
 use serde::de::DeserializeOwned;
 
 use crate::data::{Csr, Ids, Scale, compare_ids, widen};
 use crate::error::ensure;
 use crate::format::{self, Kind, Sections};
-use crate::links::{Links, Noise};
+use crate::links::{Content, Links, Noise, Recency};
 use crate::rank::{
-    Basis, Biases, Evidence, LastQuery, Popularity, Query, Ranker, Recommend, Scores, Similar,
-    Source, Sum,
+    Basis, Biases, Evidence, LastQuery, Popularity, Query, Ranker, Recommend, Scores, Source, Sum,
 };
 use crate::{Code, Result, memory};
 
@@ -51,6 +52,7 @@ struct Items {
     popularity: Vec<Popularity>,
     scale: Scale,
     biases: Biases,
+    content: Content,
 }
 
 impl Published {
@@ -107,8 +109,10 @@ impl Items {
         format::check(sound, "items")?;
         let popularity =
             raters.into_iter().zip(likes).map(|(raters, likes)| Popularity { raters, likes });
+        let ids = Ids::from_sorted(ids);
         Ok(Self {
-            ids: Ids::from_sorted(ids),
+            content: Content::new(&ids, std::iter::empty())?,
+            ids,
             popularity: memory::collect(popularity)?,
             scale,
             biases,
@@ -149,6 +153,10 @@ impl Basis for Items {
         self.scale
     }
 
+    fn content(&self) -> Result<&Content> {
+        Ok(&self.content)
+    }
+
     fn biases(&self) -> &Biases {
         &self.biases
     }
@@ -175,7 +183,7 @@ impl Evidence for Published {
     }
 
     fn score(&self, query: &Query, scores: &mut Scores) -> Result<()> {
-        self.links.score(&self.items, query, scores);
+        self.links.score(&self.items, query, Recency::TASTE, scores);
         Ok(())
     }
 
@@ -188,9 +196,8 @@ impl Evidence for Published {
         Ok(self.links.predict(&self.items, query, item, &[], erratic, rating))
     }
 
-    fn nearest_items(&self, item: u32, count: usize) -> Result<Vec<Similar<'_>>> {
-        let similar =
-            |(other, ejnr)| Similar { id: self.items.ids.name(other), similarity: widen(ejnr) };
+    fn nearest_items(&self, item: u32, count: usize) -> Result<Vec<(u32, f64)>> {
+        let similar = |(other, ejnr)| (other, widen(ejnr));
         memory::collect(self.similar.row(item).iter().take(count).map(similar))
     }
 }

@@ -33,7 +33,7 @@ pub fn load(bytes: &[u8]) -> bool {
             }
             model.predict(who, &item).ok();
         }
-        model.similar_items(&item, 5).ok();
+        model.similar_items(&item, &Default::default()).ok();
         if let Model::Fitted(model) = &mut model {
             for (user, item) in [(&*user, "new"), ("new", &*item)] {
                 model.rate(user, item, None).ok();

@@ -9,6 +9,7 @@ export const METHODS: Record<Method, string> = {
   "m-distance": "M-distance",
   bias: "Averages only",
   popular: "Most popular",
+  trending: "Popular now",
 };
 
 export const SIMILARITIES: Record<Similarity, string> = {
