@@ -1,6 +1,6 @@
 import { loadRatings } from "ejnr";
 import { timeGraphs } from "./graph.js";
-import { ms, peer, ratio, scratchFile, table, zipOf } from "./harness.js";
+import { ms, pairsFile, peer, ratio, table, zipOf } from "./harness.js";
 
 const KERNELS = ["auto", "columns", "simd", "bitset", "sparse"];
 /** `sparse` walks all the ratings once for each row; past this many steps it takes minutes. */
@@ -8,12 +8,7 @@ const SPARSE_STEPS = 1e9;
 
 /** The peers' times for each `{ of, k }`, or nothing if they cannot be installed. */
 export async function timePeers(ratings, cases) {
-  const { users, offsets, indices } = ratings.toArrays();
-  const pairs = new Uint32Array(2 * indices.length);
-  for (const user of users.keys()) {
-    for (let n = offsets[user]; n < offsets[user + 1]; n++) pairs.set([user, indices[n]], 2 * n);
-  }
-  return (await peer("graph", { pairs: scratchFile("pairs.bin", pairs), cases })) ?? [];
+  return (await peer("graph", { pairs: pairsFile(ratings), cases })) ?? [];
 }
 
 async function rowsFor(dataset, axes) {

@@ -55,6 +55,16 @@ export function scratchFile(name, content) {
   return join(root, ".cache/bench", name);
 }
 
+/** Writes who has what as pairs of 32-bit indexes, for a peer to read, and returns the path. */
+export function pairsFile(ratings) {
+  const { users, offsets, indices } = ratings.toArrays();
+  const pairs = new Uint32Array(2 * indices.length);
+  for (const user of users.keys()) {
+    for (let n = offsets[user]; n < offsets[user + 1]; n++) pairs.set([user, indices[n]], 2 * n);
+  }
+  return scratchFile("pairs.bin", pairs);
+}
+
 /** The Python that has the peers: EJNR_PYTHON, or an environment made in .tools. */
 async function peersPython() {
   if (process.env.EJNR_PYTHON) return process.env.EJNR_PYTHON;

@@ -25,7 +25,7 @@ const toSweep = (given?: number | readonly number[]) =>
 function planOf(ratings: Ratings, options: Options): PlanHandle {
   const given = toOptions(options);
   if ("workers" in given) {
-    throw new EjnrError("invalid-option", 'only the `evaluate` of "ejnr/worker" takes "workers"');
+    throw new EjnrError("invalid-option", 'only the calls of "ejnr/worker" take "workers"');
   }
   const { type, test, ...numbers } = toOptions<AnySplit>(given.split);
   if (numbers.from != null) numbers.from = packTime(numbers.from);
@@ -105,7 +105,11 @@ export async function splitRatings(
   options?: SplitOptions,
 ): Promise<{ train: Ratings; test: Ratings }> {
   const handle = Ratings.handleOf(ratings);
-  const [train, test] = handle.use((raw) => raw.holdOut(toOptions(options)));
+  const given = toOptions(options);
+  const start = () => handle.use((raw) => raw.holdOut(given));
   const wrap = (raw: RatingsHandle) => new Ratings(handle.engine, raw);
-  return { train: wrap(train), test: wrap(test) };
+  return runTask(start, given, ([train, test]: RatingsHandle[]) => ({
+    train: wrap(train),
+    test: wrap(test),
+  }));
 }

@@ -7,7 +7,6 @@ export type {
   Measures,
   Ranking,
   SimilarityBin,
-  SplitOptions,
   Times,
 } from "./wasm/simd/ejnr.js";
 
@@ -38,6 +37,8 @@ export interface EvaluateOptions<Data> extends Engine.Plan, TaskOptions {
   /** Default: one hold-out of a fifth. */
   split?: Split<Data>;
 }
+
+export interface SplitOptions extends Engine.SplitOptions, TaskOptions {}
 
 export interface Evaluation extends Engine.Evaluation {
   /** The peak size of the wasm memory, data included; with several workers, their sum. */

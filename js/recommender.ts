@@ -3,10 +3,13 @@ import { type Engine, engineFor } from "./engine.js";
 import { EjnrError } from "./error.js";
 import { Handle } from "./handle.js";
 import { Ratings } from "./ratings.js";
-import { runTask } from "./task.js";
+import { runTask, type Share } from "./task.js";
 import type * as T from "./types.js";
 import type { ModelHandle } from "./wasm/simd/ejnr.js";
 import { itemsOf, packWho } from "./who.js";
+
+/** What one worker has made of a fit's graph of items, if the fit has one. */
+type FitShare = { k: number } | null;
 
 /** A fitted model. */
 export class Recommender {
@@ -39,6 +42,11 @@ export class Recommender {
   /** The best items that `who` has not had; with `repeats`, those that they have had too. */
   recommend(who: T.Who, options?: T.RecommendOptions): T.Recommendation[] {
     return this.#handle.use((raw) => raw.recommend(packWho(who), packRequest(toOptions(options))));
+  }
+
+  /** Every user's list, with the items and scores that `recommend` gives. */
+  async recommendAll(options?: T.RecommendAllOptions): Promise<T.Lists> {
+    return Recommender.listsShare(this, options, [0, 1]);
   }
 
   /** The best items that no member has rated. */
@@ -91,9 +99,7 @@ export class Recommender {
 
   /** Computes every user's, or every item's, nearest neighbors. */
   async neighborGraph(options?: T.GraphOptions): Promise<T.NeighborGraph> {
-    const { only, ...rest } = toOptions(options);
-    const given = { ...rest, only: optionalIds(only, "only") };
-    return runTask(() => this.#fitted((raw) => raw.neighborGraph(given)), given);
+    return Recommender.graphShare(this, options, [0, 1]);
   }
 
   /**
@@ -142,6 +148,48 @@ export class Recommender {
     this.dispose();
   }
 
+  /** @internal */
+  static listsShare(model: Recommender, options: T.RecommendAllOptions | undefined, share: Share) {
+    const given = withOnly(packRequest(toOptions(options)));
+    return runTask<T.Lists>(() => model.#fitted((raw) => raw.recommendAll(given, ...share)), given);
+  }
+
+  /** @internal */
+  static graphShare(model: Recommender, options: T.GraphOptions | undefined, share: Share) {
+    const given = withOnly(toOptions(options));
+    const start = () => model.#fitted((raw) => raw.neighborGraph(given, ...share));
+    return runTask<T.NeighborGraph>(start, given);
+  }
+
+  /** @internal */
+  static mergeGraphs(model: Recommender, options: T.GraphOptions, shares: T.NeighborGraph[]) {
+    const given = withOnly(options);
+    const start = () => model.#fitted((raw) => raw.mergeGraphs(given, shares, shares[0].ids));
+    return runTask<T.NeighborGraph>(start, given);
+  }
+
+  /** @internal */
+  static fitShare(ratings: Ratings, options: T.FitOptions, share: Share) {
+    const handle = Ratings.handleOf(ratings);
+    const { fitShare } = handle.engine.bindings.ModelHandle;
+    return runTask<FitShare>(() => handle.use((raw) => fitShare(raw, options, ...share)), options);
+  }
+
+  /** @internal */
+  static fitFromShares(ratings: Ratings, options: T.FitOptions, shares: FitShare[]) {
+    const [handle, [first]] = [Ratings.handleOf(ratings), shares];
+    if (!first) return Recommender.fit(ratings, options);
+    const { fitFromShares } = handle.engine.bindings.ModelHandle;
+    const start = () => handle.use((raw) => fitFromShares(raw, options, shares, first.k));
+    return runTask(start, options, (raw: ModelHandle) => new Recommender(handle.engine, raw));
+  }
+
+  /** @internal Keeps a model busy between its shares, until the function that it gives is called. */
+  static pin(model: Recommender): () => void {
+    const pinned = model.#fitted((raw) => raw.pin());
+    return () => pinned.free();
+  }
+
   /** For a call that needs the ratings. The build that only serves has no code for these. */
   #fitted<Result>(call: (raw: ModelHandle) => Result): Result {
     if (!this.#handle.use((raw) => raw.isPublished())) return this.#handle.use(call);
@@ -152,11 +200,15 @@ export class Recommender {
   }
 }
 
+function withOnly<Options extends T.TaskOptions & { only?: readonly T.Id[] }>(options: Options) {
+  return { ...options, only: optionalIds(options.only, "only") };
+}
+
 function optionalIds(ids: readonly T.Id[] | undefined, what: string) {
   return ids == null ? undefined : toIds(ids, what);
 }
 
-function packRequest({ include, exclude, ...rest }: T.RecommendOptions) {
+function packRequest<Options extends T.RecommendOptions>({ include, exclude, ...rest }: Options) {
   return {
     ...rest,
     include: optionalIds(include, "include"),

@@ -2,6 +2,9 @@ import { EjnrError, guard } from "./error.js";
 import type { TaskOptions } from "./types.js";
 import type { Task } from "./wasm/simd/ejnr.js";
 
+/** One worker's part of a long call. */
+export type Share = [index: number, of: number];
+
 /** Lets input, painting and messages through. `setTimeout` would be clamped to 4 ms or more. */
 export function nextTurn(): Promise<unknown> {
   return new Promise((resolve) => {

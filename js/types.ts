@@ -98,6 +98,17 @@ export interface Explanation extends Engine.Explanation {
   ratingParts: Part[];
 }
 
+export interface RecommendAllOptions extends Engine.Request, Engine.OnlyUsers, TaskOptions {}
+
+/** User `u`'s picks lie from `offsets[u]` to `offsets[u + 1]`, best first, and index `items`. */
+export interface Lists {
+  users: string[];
+  items: string[];
+  offsets: Uint32Array;
+  picks: Uint32Array;
+  scores: Float64Array;
+}
+
 export interface GraphOptions extends Engine.GraphOptions, TaskOptions {}
 
 /** Row `r`'s neighbors lie from `offsets[r]` to `offsets[r + 1]`, best first, and index `ids`. */

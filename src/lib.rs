@@ -68,5 +68,5 @@ pub use rank::{
 #[cfg(feature = "full")]
 pub use {
     data::Ratings,
-    model::{GraphOptions, NeighborGraph, Options, PublishOptions, Recommender},
+    model::{GraphOptions, Lists, NeighborGraph, Options, PublishOptions, Recommender},
 };

@@ -8,6 +8,7 @@
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
+use crate::task::Pace;
 use crate::{Code, Error, Result};
 
 const LEAST_MARGIN: usize = 256 << 10;
@@ -71,6 +72,18 @@ pub(crate) fn with_capacity<T>(capacity: usize) -> Result<Vec<T>> {
 
 pub(crate) fn filled<T: Clone>(value: T, len: usize) -> Result<Vec<T>> {
     let mut vec = with_capacity(len)?;
+    vec.resize(len, value);
+    Ok(vec)
+}
+
+/// [`filled`] with pauses, since touching tens of megabytes for the first time takes several frames.
+pub(crate) async fn filled_paced<T: Clone>(value: T, len: usize, pace: &Pace) -> Result<Vec<T>> {
+    const STEP: usize = 1 << 18;
+    let mut vec = with_capacity(len)?;
+    while len - vec.len() > STEP {
+        vec.resize(vec.len() + STEP, value.clone());
+        pace.checkpoint(pace.progress().stage, vec.len(), len).await;
+    }
     vec.resize(len, value);
     Ok(vec)
 }

@@ -142,3 +142,32 @@ pub fn run<T>(call: impl AsyncFnOnce(&Pace) -> T) -> T {
         }
     }
 }
+
+/// One worker's part of a long call.
+#[derive(Clone, Copy, Debug)]
+pub struct Share {
+    /// Which worker this is, from 0.
+    pub index: usize,
+    /// How many there are.
+    pub of: usize,
+}
+
+impl Share {
+    /// All of the work.
+    pub const WHOLE: Self = Self { index: 0, of: 1 };
+
+    /// Whether the share includes this one of many like steps, which are dealt out in turn.
+    pub fn has(self, step: usize) -> bool {
+        step % self.of == self.index
+    }
+
+    /// Refuses a share that cannot be.
+    pub fn check(self) -> crate::Result<()> {
+        crate::error::ensure!(
+            self.index < self.of,
+            InvalidArgument,
+            "there is no such share of the work"
+        );
+        Ok(())
+    }
+}

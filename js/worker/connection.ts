@@ -13,6 +13,8 @@ export interface Target {
   base?: string;
 }
 
+type Method = (...args: unknown[]) => Promise<unknown>;
+
 /** The page's end of one worker. */
 export class Connection {
   readonly #thread = spawn((reason) => this.close(`the worker died: ${reason}`));
@@ -28,6 +30,10 @@ export class Connection {
   readonly #dropped = new FinalizationRegistry((id: number) =>
     this.#channel.ask("release", [id]).catch(() => {}),
   );
+
+  /** Stand-ins for methods of handles. Each is given the handle, the method itself and its options. */
+  overrides: Record<string, (handle: never, method: Method, options?: never) => Promise<unknown>> =
+    {};
 
   get closed(): boolean {
     return this.#channel.closed;
@@ -64,7 +70,11 @@ export class Connection {
     const handle: Record<PropertyKey, unknown> = { ...fields };
     for (const name of methods) {
       // Naming `handle` keeps it from being collected while a method of it is held or running.
-      handle[name] = (...args: unknown[]) => this.call([name], args, id).finally(() => handle);
+      const method: Method = (...args) => this.call([name], args, id).finally(() => handle);
+      const override = this.overrides[name];
+      handle[name] = override
+        ? (options: never) => override(handle as never, method, options)
+        : method;
     }
     const dispose = handle.dispose as () => Promise<void>;
     // A stopped worker has already freed everything.

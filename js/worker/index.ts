@@ -2,13 +2,15 @@
 import type * as Local from "../index.js";
 import type { EngineOptions } from "../types.js";
 import { Connection } from "./connection.js";
-import { evaluateInPool, type PoolOptions } from "./pool.js";
+import { Pool, type Workers } from "./pool.js";
+import * as spread from "./spread.js";
 
 export { EjnrError } from "../error.js";
 export type * from "../evaluation-types.js";
 export type * from "../reading-types.js";
 export type * from "../types.js";
-export type { PoolOptions } from "./pool.js";
+export type { Workers } from "./pool.js";
+export type { PoolOptions } from "./spread.js";
 
 /** A type of "ejnr" with this module's handles in the place of its own. */
 type Remote<T> = T extends Local.Ratings
@@ -28,22 +30,25 @@ type Handle<T> = { readonly [Key in keyof T]: Async<T[Key]> } & AsyncDisposable;
 /** A dataset in a worker. It works only with the worker that loaded it. */
 export interface Ratings extends Handle<Local.Ratings> {}
 /** A model in a worker. */
-export interface Recommender extends Handle<Local.Recommender> {}
+export interface Recommender extends Handle<Local.Recommender> {
+  recommendAll(options?: Local.RecommendAllOptions & Workers): Promise<Local.Lists>;
+  neighborGraph(options?: Local.GraphOptions & Workers): Promise<Local.NeighborGraph>;
+}
 
-/** `another` starts one more worker like this one. */
-function callsOn(connection: () => Connection, another: () => Connection) {
+function callsOn(pool: () => Pool) {
   const remote = <F>(...path: string[]) =>
-    (async (...args: unknown[]) => connection().call(path, args)) as Async<F>;
+    (async (...args: unknown[]) => pool().home.call(path, args)) as Async<F>;
   return {
     engineInfo: remote<typeof Local.engineInfo>("engineInfo"),
     loadRatings: remote<typeof Local.loadRatings>("loadRatings"),
     generateRatings: remote<typeof Local.generateRatings>("generateRatings"),
     importProfile: remote<typeof Local.importProfile>("importProfile"),
     splitRatings: remote<typeof Local.splitRatings>("splitRatings"),
-    evaluate: (ratings: Ratings, options?: PoolOptions<Ratings>) =>
-      evaluateInPool(connection(), another, ratings, options),
+    evaluate: (ratings: Ratings, options?: spread.PoolOptions<Ratings>) =>
+      spread.evaluate(pool(), ratings, options),
     Recommender: {
-      fit: remote<typeof Local.Recommender.fit>("Recommender", "fit"),
+      fit: (ratings: Ratings, options?: Local.FitOptions & Workers) =>
+        spread.fit<Recommender>(pool(), ratings, options),
       load: remote<typeof Local.Recommender.load>("Recommender", "load"),
     },
   };
@@ -55,16 +60,20 @@ function connect(options?: EngineOptions): Connection {
   return connection;
 }
 
+/** A worker, and a way to start more like it, with the options that are in force by then. */
+function startPool(options: () => EngineOptions | undefined): Pool {
+  const pool = new Pool(connect(options()), () => connect(options()));
+  pool.home.overrides = spread.modelMethods(pool);
+  return pool;
+}
+
 /** Starts a worker of your own, with a wasm instance of its own. */
 export function startWorker(options?: EngineOptions) {
-  const connection = connect(options);
+  const pool = startPool(() => options);
   /** Stops it at once. Pending and later calls reject with the code "worker-failed". */
-  const terminate = () => connection.close("the worker was terminated");
+  const terminate = () => pool.home.close("the worker was terminated");
   return {
-    ...callsOn(
-      () => connection,
-      () => connect(options),
-    ),
+    ...callsOn(() => pool),
     terminate,
     [Symbol.dispose]: terminate,
   };
@@ -72,18 +81,18 @@ export function startWorker(options?: EngineOptions) {
 
 export type EjnrWorker = ReturnType<typeof startWorker>;
 
-let shared: Connection | undefined;
+let shared: Pool | undefined;
 let configured: EngineOptions | undefined;
 
 /** The worker behind this module's exports. It starts at the first call, and again if it dies. */
-function sharedConnection(): Connection {
-  if (!shared || shared.closed) shared = connect(configured);
+function sharedPool(): Pool {
+  if (!shared || shared.home.closed) shared = startPool(() => configured);
   return shared;
 }
 
 /** Chooses the shared worker's wasm build for what is loaded from now on. */
 export async function configure(options?: EngineOptions): Promise<void> {
-  await sharedConnection().call(["configure"], [options]);
+  await sharedPool().home.call(["configure"], [options]);
   configured = options;
 }
 
@@ -95,4 +104,4 @@ export const {
   loadRatings,
   Recommender,
   splitRatings,
-} = callsOn(sharedConnection, () => connect(configured));
+} = callsOn(sharedPool);

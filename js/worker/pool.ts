@@ -1,73 +1,93 @@
-// `evaluate` on several workers. Each gets a copy of the ratings and a share of the work.
+// One long call on several workers. Each gets a copy of what it is made on, and shares of the work.
 import { toOptions } from "../arguments.js";
 import { EjnrError } from "../error.js";
-import type { EvaluateOptions, Evaluation } from "../evaluation-types.js";
-import { checkTaskOptions, throwIfAborted } from "../task.js";
-import type { Progress } from "../types.js";
+import { checkTaskOptions, type Share, throwIfAborted } from "../task.js";
+import type { Progress, TaskOptions } from "../types.js";
 import type { Connection } from "./connection.js";
-import { Verbatim } from "./parcel.js";
 
 const MAX_WORKERS = 64;
 
-export interface PoolOptions<Data> extends EvaluateOptions<Data> {
-  /** How many workers share the work, this one included. The measures do not change. Default: 1. */
+export interface Workers {
+  /** How many workers share the work, this one included. The result is the same. Default: 1. */
   workers?: number;
 }
 
-const step = (worker: Connection, name: string, ...args: unknown[]) =>
-  worker.call(["poolSteps", name], args);
+/** How one call is spread. `Copy` is whatever its shares are made on, in one worker. */
+export interface Spread<Copy, Part, Result> {
+  /** What the worker at home has already. */
+  own: Copy;
+  /** Packs that, and gives a way to unpack it in another worker. */
+  pack(): Promise<(helper: Connection) => Promise<Copy>>;
+  /** More than one lets whoever is done take the next. */
+  sharesEach?: number;
+  run(worker: Connection, copy: Copy, task: TaskOptions, share: Share): Promise<Part>;
+  merge(parts: Part[], task: TaskOptions): Promise<Result> | Result;
+}
 
-/** `home` holds the ratings. The other workers last only as long as the call. */
-export async function evaluateInPool<Data>(
-  home: Connection,
-  another: () => Connection,
-  ratings: Data,
-  options?: PoolOptions<Data>,
-): Promise<Evaluation> {
-  const whole = (given: unknown) =>
-    home.call(["evaluate"], [ratings, given]) as Promise<Evaluation>;
-  if (!("workers" in toOptions(options))) return whole(options);
-  const { workers = 1, ...given } = toOptions(options);
-  if (!Number.isInteger(workers) || workers < 1 || workers > MAX_WORKERS) {
-    throw new EjnrError("invalid-option", `option "workers" must be from 1 to ${MAX_WORKERS}`);
+/** `home` holds the data. The other workers last only as long as the call. */
+export class Pool {
+  readonly home: Connection;
+  readonly #another: () => Connection;
+
+  constructor(home: Connection, another: () => Connection) {
+    this.home = home;
+    this.#another = another;
   }
-  if (workers === 1) return whole(given);
 
-  checkTaskOptions(given);
-  const { signal, onProgress, ...plan } = given;
-  throwIfAborted(signal);
-  const ended = new AbortController();
-  signal?.addEventListener("abort", () => ended.abort(signal.reason), { signal: ended.signal });
-  const fractions = new Array<number>(workers).fill(0);
-  const run = (worker: Connection, data: unknown, split: unknown, index: number) => {
-    const task = {
-      signal: ended.signal,
-      onProgress({ stage, fraction = 0 }: Progress) {
-        fractions[index] = fraction;
-        onProgress?.({ stage, fraction: fractions.reduce((a, b) => a + b) / workers });
-      },
+  /** Makes a call `alone`, or as `spread` says if the options ask for several workers. */
+  async call<Options extends TaskOptions, Copy, Part, Result>(
+    options: (Options & Workers) | undefined,
+    alone: (options: unknown) => Promise<unknown>,
+    spread: (options: Partial<Options>) => Spread<Copy, Part, Result>,
+  ): Promise<Result> {
+    if (!("workers" in toOptions(options))) return alone(options) as Promise<Result>;
+    const { workers = 1, ...given } = toOptions(options);
+    if (!Number.isInteger(workers) || workers < 1 || workers > MAX_WORKERS) {
+      throw new EjnrError("invalid-option", `option "workers" must be from 1 to ${MAX_WORKERS}`);
+    }
+    if (workers === 1) return alone(given) as Promise<Result>;
+    const { signal, onProgress, ...rest } = given as TaskOptions;
+    checkTaskOptions({ signal, onProgress });
+    throwIfAborted(signal);
+    return this.#spread(workers, { signal, onProgress }, spread(rest as Partial<Options>));
+  }
+
+  async #spread<Copy, Part, Result>(
+    workers: number,
+    { signal, onProgress }: TaskOptions,
+    job: Spread<Copy, Part, Result>,
+  ): Promise<Result> {
+    const ended = new AbortController();
+    signal?.addEventListener("abort", () => ended.abort(signal.reason), { signal: ended.signal });
+    const shares = workers * (job.sharesEach ?? 1);
+    const [fractions, parts] = [new Array<number>(shares).fill(0), new Array<Part>(shares)];
+    let next = workers;
+    const work = async (worker: Connection, copy: Copy, first: number) => {
+      for (let index = first; index < shares; index = next++) {
+        const report = ({ stage, fraction = 0 }: Progress) => {
+          fractions[index] = fraction;
+          onProgress?.({ stage, fraction: fractions.reduce((a, b) => a + b) / shares });
+        };
+        const task = { signal: ended.signal, onProgress: report };
+        parts[index] = await job.run(worker, copy, task, [index, shares]);
+      }
     };
-    return step(worker, "run", data, { ...plan, ...task, split }, [index, workers]);
-  };
 
-  const helpers: Connection[] = [];
-  try {
-    while (helpers.length < workers - 1) helpers.push(another());
-    const test = plan.split?.type === "given" ? plan.split.test : undefined;
-    const bytes = await step(home, "pack", ratings);
-    const testBytes = test && (await step(home, "pack", test));
-    const shares = await Promise.all([
-      run(home, ratings, plan.split, 0),
-      ...helpers.map(async (helper, at) => {
-        const split = test
-          ? { ...plan.split, test: await step(helper, "unpack", testBytes) }
-          : plan.split;
-        return run(helper, await step(helper, "unpack", bytes), split, at + 1);
-      }),
-    ]);
-    return (await step(home, "merge", ratings, plan, new Verbatim(shares))) as Evaluation;
-  } finally {
-    ended.abort();
-    for (const helper of helpers) helper.close("the evaluation has ended");
+    const helpers: Connection[] = [];
+    let atHome: Promise<void> | undefined;
+    try {
+      while (helpers.length < workers - 1) helpers.push(this.#another());
+      const unpack = await job.pack();
+      atHome = work(this.home, job.own, 0);
+      const away = helpers.map(async (helper, at) => work(helper, await unpack(helper), at + 1));
+      await Promise.all([atHome, ...away]);
+      for (const helper of helpers) helper.close("its share is done");
+      return await job.merge(parts, { signal: ended.signal });
+    } finally {
+      ended.abort();
+      for (const helper of helpers) helper.close("the call has ended");
+      // Until its own share has stopped, a model at home is still busy.
+      await atHome?.catch(() => {});
+    }
   }
 }

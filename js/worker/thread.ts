@@ -5,7 +5,20 @@ import * as ejnr from "../index.js";
 import { Channel, type Port } from "./channel.js";
 import type { Target } from "./connection.js";
 
-const exported = { ...ejnr, poolSteps };
+/** What lets go of each model that a pool is working on. */
+const pins = new Map<number, () => void>();
+const pinning = {
+  pin(model: ejnr.Recommender) {
+    pins.set(nextId, ejnr.Recommender.pin(model));
+    return nextId++;
+  },
+  unpin(id: number) {
+    pins.get(id)?.();
+    pins.delete(id);
+  },
+};
+
+const exported = { ...ejnr, poolSteps: { ...poolSteps, ...pinning } };
 const held = new Map<number, ejnr.Ratings | ejnr.Recommender>();
 let nextId = 0;
 

@@ -31,7 +31,9 @@ impl Csr {
             offsets[row] += offsets[row - 1];
         }
         let total = offsets[rows + 1] as usize;
-        let (mut indices, mut values) = (memory::filled(0, total)?, memory::filled(0.0, total)?);
+        let pause = &pace.part(0.2, 0.2);
+        let mut indices = memory::filled_paced(0, total, pause).await?;
+        let mut values = memory::filled_paced(0.0, total, pause).await?;
         let mut ticker = pace.part(0.2, 1.0).ticker("sorting", runs);
         for done in 0..runs {
             ticker.tick(done).await;

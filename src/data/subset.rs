@@ -6,7 +6,11 @@ use hashbrown::HashMap;
 
 use super::settle::renumber;
 use super::{Catalog, Event, IdList, Ids, Item, Kind, Log, Origin, RangeSource, Ratings, Scale};
-use crate::{Result, memory, task};
+use crate::task::{self, Pace};
+use crate::{Result, memory};
+
+/// Whether to keep a user's event, which has this place in their history.
+type Keep<'a> = dyn Fn(u32, usize, Event) -> bool + 'a;
 
 impl Ratings {
     /// The ratings for which `keep(user, item)` holds, under the same indices and scale.
@@ -19,10 +23,15 @@ impl Ratings {
     /// and scale. `place` is the event's in the user's [history](Self::history). `keep` is asked
     /// twice about each.
     pub fn filter_events(&self, keep: impl Fn(u32, usize, Event) -> bool) -> Result<Self> {
+        task::run(async |pace| self.filter_events_paced(&keep, pace).await)
+    }
+
+    /// [`Self::filter_events`] as a call that can pause.
+    pub async fn filter_events_paced(&self, keep: &Keep<'_>, pace: &Pace) -> Result<Self> {
         let (users, items) = (self.users().ids(), self.items().ids());
         memory::work_on(users.len() + items.len())?;
-        let log = self.log_of(0..users.len() as u32, keep)?;
-        let subset = self.of_log(users.clone(), items.clone(), log)?;
+        let log = self.log_of(0..users.len() as u32, keep, &pace.part(0.0, 0.4)).await?;
+        let subset = self.of_log(users.clone(), items.clone(), log, &pace.part(0.4, 1.0)).await?;
         subset.described(self.catalog.clone(), self.has_row_titles(), |user, item| {
             self.described_by(user, item)
         })
@@ -34,46 +43,56 @@ impl Ratings {
         for user in users {
             gone[self.user(user.as_ref())? as usize] = true;
         }
-        self.of_users(|user| !gone[user as usize])
+        task::run(async |pace| self.of_users(&|user| !gone[user as usize], pace).await)
     }
 
     /// The same ratings, less all that is left of those that were filtered out or taken back: the
     /// ids that now have none, titles from their rows, and a top of the scale that only they
     /// reached. Indices change.
     pub fn compacted(&self) -> Result<Self> {
-        self.of_users(|_| true)
+        task::run(async |pace| self.compacted_paced(pace).await)
     }
 
-    fn of_users(&self, keep: impl Fn(u32) -> bool) -> Result<Self> {
+    /// [`Self::compacted`] as a call that can pause.
+    pub async fn compacted_paced(&self, pace: &Pace) -> Result<Self> {
+        self.of_users(&|_| true, pace).await
+    }
+
+    async fn of_users(&self, keep: &dyn Fn(u32) -> bool, pace: &Pace) -> Result<Self> {
         memory::work_on(self.users().size() + self.items().size())?;
         let stays = |user| keep(user) && !self.users().row(user).is_empty();
         let users = Kept::among(self.users().ids(), stays)?;
         let old_users = (0..users.ids.len() as u32).map(|user| users.old.of(user));
-        let mut log = self.log_of(old_users, |_, _, _| true)?;
+        let mut log = self.log_of(old_users, &|_, _, _| true, &pace.part(0.0, 0.4)).await?;
         let items = Kept::items_of(self.items().ids(), &mut log)?;
 
         let catalog = self.catalog_for(&items.ids)?;
-        let mut subset = self.of_log(users.ids, items.ids, log)?;
+        let mut subset = self.of_log(users.ids, items.ids, log, &pace.part(0.4, 1.0)).await?;
         subset.scale = subset.own_scale();
         subset.described(catalog, self.has_row_titles(), |user, item| {
             self.described_by(users.old.of(user), items.old.of(item))
         })
     }
 
-    fn log_of(
+    async fn log_of(
         &self,
         users: impl ExactSizeIterator<Item = u32> + Clone,
-        keep: impl Fn(u32, usize, Event) -> bool,
+        keep: &Keep<'_>,
+        pace: &Pace,
     ) -> Result<Log> {
-        let keep = &keep;
         let kept = |user| {
             let events = self.history(user).iter().enumerate();
             events.filter_map(move |(place, event)| keep(user, place, event).then_some(event))
         };
-        let events = users.clone().map(|user| kept(user).count()).sum();
+        let (mut events, mut ticker) = (0, pace.ticker("splitting", 2 * users.len()));
+        for (done, user) in users.clone().enumerate() {
+            events += kept(user).count();
+            ticker.tick(done).await;
+        }
         let mut log = Log::with_capacity(users.len(), events, self.has_times(), self.has_orders())?;
         let mut orders = HashMap::new();
-        for user in users {
+        for (done, user) in (users.len()..).zip(users) {
+            ticker.tick(done).await;
             orders.clear();
             for event in kept(user) {
                 let order = event.order.map(|order| renumber(&mut orders, order)).transpose()?;
@@ -84,9 +103,8 @@ impl Ratings {
         Ok(log)
     }
 
-    fn of_log(&self, users: Ids, items: Ids, log: Log) -> Result<Self> {
-        let mut subset =
-            task::run(async |pace| Self::from_log(users, items, log, self.scale, pace).await)?;
+    async fn of_log(&self, users: Ids, items: Ids, log: Log, pace: &Pace) -> Result<Self> {
+        let mut subset = Self::from_log(users, items, log, self.scale, pace).await?;
         subset.reading.columns = self.reading.columns.clone();
         Ok(subset)
     }

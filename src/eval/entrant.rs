@@ -23,7 +23,7 @@ impl<'a> Entrant<'a> {
             None => {
                 let mut options = candidate.options.clone();
                 options.search.k = candidate.sweep().into_iter().max().flatten();
-                Model::Fitted(Recommender::fit_paced(train, options, pace).await?.into())
+                Model::Fitted(Recommender::learn(train, options, None, pace).await?.into())
             }
         };
         let (ids, own_ids) = (train.items().ids(), model.ranker().basis.item_ids());

@@ -1,10 +1,11 @@
 //! One fold: the ratings that a model may see, and the cases to test it on.
 
-use super::split::{Basket, ByTime, Draws, HoldOut, KFold, Paper, Visitors};
-use super::{Plan, Share, Split};
+use super::split::{Basket, ByTime, Draws, HoldOut, KFold, Paper, Visitors, sides};
+use super::{Plan, Split};
 use crate::data::{Event, History, Time, time_of};
 use crate::error::ensure;
-use crate::{Ratings, Result, memory};
+use crate::task::{Pace, Share};
+use crate::{Code, Ratings, Result, memory};
 
 pub(super) struct Fold {
     /// The catalog's items have indices here, as they do in a model.
@@ -22,7 +23,13 @@ pub(super) struct Case {
 }
 
 impl Fold {
-    pub fn new(ratings: &Ratings, plan: &Plan, number: usize, share: Share) -> Result<Self> {
+    pub async fn new(
+        ratings: &Ratings,
+        plan: &Plan,
+        number: usize,
+        share: Share,
+        pace: &Pace,
+    ) -> Result<Self> {
         let source = if let Split::Given(test) = &plan.split { test } else { ratings };
         memory::work_on(source.users().size() + source.items().size())?;
         let round = if let Split::KFold(_) = plan.split { 0 } else { number };
@@ -42,10 +49,13 @@ impl Fold {
         let (train, test) = match &plan.split {
             Split::Given(test) => (check_apart(ratings, test).map(|()| ratings.timeless())?, None),
             Split::Time(_) | Split::NextItem | Split::Basket(_) => {
-                let (train, test) = by_events(ratings, &plan.split, &draws)?;
+                let (train, test) = by_events(ratings, &plan.split, &draws, pace).await?;
                 (train, Some(test))
             }
-            _ => (ratings.timeless().filter(|user, item| !drawn(user, item))?, None),
+            _ => {
+                let stays = |user, _, event: Event| !drawn(user, event.item);
+                (ratings.timeless().filter_events_paced(&stays, pace).await?, None)
+            }
         };
         ensure!(train.count() > 0, NoRatings, "the split leaves no rating to train on");
         let (train, test) = (train.with_catalog_items()?, test.as_ref().unwrap_or(source));
@@ -75,8 +85,13 @@ impl Fold {
         };
 
         let given = plan.split.given();
-        let mut users = Vec::from_iter(test.users().present());
-        users.retain(|&user| withheld_of(user).nth(given).is_some());
+        let (mut users, mut ticker) = (Vec::new(), pace.ticker("splitting", 1));
+        for user in test.users().present() {
+            if withheld_of(user).nth(given).is_some() {
+                users.push(user);
+            }
+            ticker.tick(1).await;
+        }
         if let Split::Time(_) = plan.split {
             let any = !users.is_empty();
             users.retain(|&user| trained(user).is_some());
@@ -94,6 +109,7 @@ impl Fold {
 
         let mut cases = Vec::new();
         for user in users.into_iter().skip(share.index).step_by(share.of) {
+            ticker.tick(1).await;
             let mut add_case = |mut entries: Vec<(u32, f32)>| {
                 if entries.len() <= given {
                     return Ok(());
@@ -124,16 +140,19 @@ impl Fold {
 }
 
 /// The training and the test side of a split that goes by events, and not by pairs.
-fn by_events(ratings: &Ratings, split: &Split, draws: &Draws) -> Result<(Ratings, Ratings)> {
-    let sides = |withheld: &dyn Fn(u32, usize, Event) -> bool| {
-        let side = |tested| ratings.filter_events(|user, at, it| withheld(user, at, it) == tested);
-        Ok((side(false)?, side(true)?))
-    };
+async fn by_events(
+    ratings: &Ratings,
+    split: &Split,
+    draws: &Draws,
+    pace: &Pace,
+) -> Result<(Ratings, Ratings)> {
     if let &Split::Basket(Basket { share, .. }) = split {
         ensure!(ratings.has_orders(), InvalidOption, "a \"basket\" split needs rows with an order");
-        let cut = ratings.has_times().then(|| cut_for(ratings, share)).transpose()?;
-        let mut tested = Vec::new();
+        let cut =
+            if ratings.has_times() { Some(cut_for(ratings, share, pace).await?) } else { None };
+        let (mut tested, mut ticker) = (Vec::new(), pace.ticker("splitting", 1));
         for (user, history) in (0..).zip(ratings.histories()) {
+            ticker.tick(0).await;
             for order in orders(history)?.chunk_by(|a, b| a.order == b.order) {
                 let is_tested = match cut {
                     Some(cut) => order.iter().any(|event| event.time >= Some(cut)),
@@ -144,25 +163,47 @@ fn by_events(ratings: &Ratings, split: &Split, draws: &Draws) -> Result<(Ratings
                 }
             }
         }
-        return sides(&|user, _, event| tested.binary_search(&(user, event.order)).is_ok());
+        let withheld = |user, _, event: Event| tested.binary_search(&(user, event.order)).is_ok();
+        return sides(ratings, &withheld, pace).await;
     }
 
     ensure!(ratings.has_times(), InvalidOption, "this split needs rows with a time");
     let Split::Time(ByTime { share, from }) = *split else {
-        return sides(&|user, at, event| {
+        let is_last = |user, at, event: Event| {
             at > 0 && at + 1 == ratings.history(user).len() && event.time.is_some()
-        });
+        };
+        return sides(ratings, &is_last, pace).await;
     };
-    let cut = from.map_or_else(|| cut_for(ratings, share), time_of)?;
-    sides(&|_, _, event| event.time >= Some(cut))
+    let cut = match from {
+        Some(from) => time_of(from)?,
+        None => cut_for(ratings, share, pace).await?,
+    };
+    sides(ratings, &|_, _, event| event.time >= Some(cut), pace).await
 }
 
 /// The time from which on about this share of the timed events lie.
-fn cut_for(ratings: &Ratings, share: f64) -> Result<Time> {
-    let events = ratings.histories().flat_map(History::iter);
-    let mut times = memory::collect(events.filter_map(|event| event.time))?;
-    ensure!(!times.is_empty(), InvalidOption, "this split needs rows with a time");
-    let place = (((1.0 - share) * times.len() as f64) as usize).min(times.len() - 1);
+async fn cut_for(ratings: &Ratings, share: f64, pace: &Pace) -> Result<Time> {
+    /// Counting into buckets first leaves few enough times to select among without a pause.
+    const BUCKETS: usize = 4096;
+    let no_times = || Code::InvalidOption.because("this split needs rows with a time");
+    let [first, last] = ratings.time_span().ok_or_else(no_times)?;
+    let bucket = |time: Time| ((time - first) / ((last - first) / BUCKETS as Time + 1)) as usize;
+    let (mut counts, mut ticker) = (vec![0; BUCKETS], pace.ticker("splitting", 1));
+    for history in ratings.histories() {
+        history.iter().filter_map(|event| event.time).for_each(|time| counts[bucket(time)] += 1);
+        ticker.tick(0).await;
+    }
+    let all: usize = counts.iter().sum();
+    let (mut place, mut own) = ((((1.0 - share) * all as f64) as usize).min(all - 1), 0);
+    while place >= counts[own] {
+        place -= counts[own];
+        own += 1;
+    }
+    let mut times = memory::with_capacity(counts[own])?;
+    for history in ratings.histories() {
+        times.extend(history.iter().filter_map(|it| it.time).filter(|&time| bucket(time) == own));
+        ticker.tick(0).await;
+    }
     Ok(*times.select_nth_unstable(place).1)
 }
 

@@ -18,12 +18,13 @@ use serde::{Deserialize, Serialize};
 
 pub use plan::{Average, Candidate, Plan, Ranking};
 pub use report::{Evaluation, EvaluationResult, FoldResult, Measures, SimilarityBin};
-pub use split::{Basket, ByTime, HoldOut, KFold, Paper, Split, SplitOptions, Visitors, hold_out};
+pub use split::{
+    Basket, ByTime, HoldOut, KFold, Paper, Split, SplitOptions, Visitors, hold_out, hold_out_paced,
+};
 use tally::FoldTally;
 pub use tally::Times;
 
-use crate::error::ensure;
-use crate::task::{self, Pace};
+use crate::task::{self, Pace, Share};
 use crate::{Ratings, Result};
 
 /// Runs a plan.
@@ -43,19 +44,7 @@ pub fn evaluate(ratings: &Ratings, plan: &Plan) -> Result<Evaluation> {
     plan.report(vec![whole])
 }
 
-/// One worker's part of a plan.
-#[derive(Clone, Copy, Debug)]
-pub struct Share {
-    /// Which worker this is, from 0.
-    pub index: usize,
-    /// How many there are.
-    pub of: usize,
-}
-
 impl Share {
-    /// All of the work.
-    pub const WHOLE: Self = Self { index: 0, of: 1 };
-
     /// Its share of one fold's test users. Folds are dealt out whole while there is one for every
     /// worker, so that a model is fitted only once; the rest are split.
     fn of_fold(self, fold: usize, folds: usize) -> Option<Self> {
@@ -74,13 +63,15 @@ impl Plan {
     /// Does one worker's share, as a call that can pause.
     pub async fn run(&self, ratings: &Ratings, share: Share, pace: &Pace) -> Result<Tallies> {
         self.check()?;
-        ensure!(share.index < share.of, InvalidArgument, "there is no such share of the work");
+        share.check()?;
         let folds = self.split.folds();
         let mine = (0..folds).filter_map(|fold| Some((fold, share.of_fold(fold, folds)?)));
         let mine = Vec::from_iter(mine);
         let (mut fold_tallies, trials) = (Vec::new(), (mine.len() * self.methods.len()) as f64);
         for (number, users) in mine {
-            let fold = fold::Fold::new(ratings, self, number, users)?;
+            let reached = fold_tallies.len() as f64 / trials;
+            let fold =
+                fold::Fold::new(ratings, self, number, users, &pace.part(reached, reached)).await?;
             for (index, candidate) in self.methods.iter().enumerate() {
                 let done = fold_tallies.len() as f64;
                 let pace = pace.part(done / trials, (done + 1.0) / trials);

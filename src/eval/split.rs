@@ -7,8 +7,10 @@ use std::fmt;
 
 use serde::Deserialize;
 
+use crate::data::Event;
 use crate::data::Side;
 use crate::error::ensure;
+use crate::task::{self, Pace};
 use crate::{Ratings, Result, memory};
 
 /// The most folds, or repeats, of one evaluation.
@@ -251,15 +253,32 @@ impl Draws {
 }
 
 /// The training and test ratings of the first fold of a [`Split::HoldOut`].
-pub fn hold_out(
+pub fn hold_out(ratings: &Ratings, options: SplitOptions) -> Result<(Ratings, Ratings)> {
+    task::run(async |pace| hold_out_paced(ratings, options, pace).await)
+}
+
+/// [`hold_out`] as a call that can pause.
+pub async fn hold_out_paced(
     ratings: &Ratings,
     SplitOptions { share, seed }: SplitOptions,
+    pace: &Pace,
 ) -> Result<(Ratings, Ratings)> {
     memory::work_on(ratings.users().size() + ratings.items().size())?;
     Split::HoldOut(HoldOut { share, repeats: 1 }).check()?;
     let draws = Draws::new(ratings, seed, 0);
-    let part = |tested| ratings.filter(|user, item| (draws.pair(user, item) < share) == tested);
-    let (train, test) = (part(false)?, part(true)?);
+    let withheld = |user, _, event: Event| draws.pair(user, event.item) < share;
+    let (train, test) = sides(ratings, &withheld, pace).await?;
     ensure!(train.count() > 0 && test.count() > 0, NoRatings, "there are too few ratings to split");
     Ok((train, test))
+}
+
+/// The events that are not `withheld`, and those that are.
+pub(super) async fn sides(
+    ratings: &Ratings,
+    withheld: &dyn Fn(u32, usize, Event) -> bool,
+    pace: &Pace,
+) -> Result<(Ratings, Ratings)> {
+    let stays = |user, place, event| !withheld(user, place, event);
+    let train = ratings.filter_events_paced(&stays, &pace.part(0.0, 0.6)).await?;
+    Ok((train, ratings.filter_events_paced(withheld, &pace.part(0.6, 1.0)).await?))
 }

@@ -37,7 +37,9 @@ pub(super) async fn run(
     let model = Entrant::learn(candidate, train, &pace.part(0.0, fitted)).await?;
     let mut build = pace.worked_ms() - started;
     // Left until first needed, the biases would be learned on the predictions' clock.
-    model.ranker().basis.biases();
+    if let Some(model) = model.fitted() {
+        model.data.learn_biases(&pace.part(fitted, fitted)).await;
+    }
     if plan.fallback || traits.uses_biases {
         build = pace.worked_ms() - started;
     }

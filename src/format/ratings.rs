@@ -101,8 +101,8 @@ impl Sections<'_> {
 
         let mut by_user = Csr {
             offsets: memory::filled(0, users.len() + 1)?,
-            indices: memory::filled(0, count)?,
-            values: memory::filled(0.0, count)?,
+            indices: memory::filled_paced(0, count, &pace.part(0.0, 0.0)).await?,
+            values: memory::filled_paced(0.0, count, &pace.part(0.0, 0.0)).await?,
         };
         let mut ticker = pace.part(0.0, 0.5).ticker("loading", users.len());
         for user in 0..users.len() {

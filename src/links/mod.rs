@@ -109,9 +109,7 @@ pub(crate) fn add_votes(
 ) {
     for &(own, weight) in likes {
         let gain = gain * f64::from(weight);
-        for (item, link) in links.row_or_empty(own).iter() {
-            scores.add(item, cause(own), gain * f64::from(link));
-        }
+        scores.add_row(links.row_or_empty(own), cause(own), gain);
     }
 }
 

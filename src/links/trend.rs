@@ -88,10 +88,7 @@ impl Trend {
     /// lowers the others'.
     pub fn apply(&self, scores: &mut Scores) {
         if self.remaining.is_some() {
-            for (item, &lift) in (0..).zip(&self.lift) {
-                let change = scores.totals[item as usize] * f64::from(lift - 1.0);
-                scores.add(item, Cause::Trend, change);
-            }
+            scores.lift(Cause::Trend, &self.lift);
         }
     }
 }

@@ -1,12 +1,13 @@
 //! What every method draws on: the ratings, and what is derived from them.
 
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock};
 
+use super::kept::KeptLists;
 use crate::data::{Axis, Ids, Ratings, Row, Scale};
 use crate::links::Content;
 use crate::rank::{Basis, Biases, Cause, Popularity, Query, Scores, Timeline};
 use crate::search::SearchOptions;
-use crate::search::neighbors::Search;
+use crate::search::neighbors::{Graph, Neighbor, Search};
 use crate::search::similarity::Scanner;
 use crate::task::{self, Pace};
 use crate::{Result, memory};
@@ -22,6 +23,11 @@ pub(crate) struct Data {
     content: OnceLock<Content>,
     /// By axis. Made when first needed, and always up to date.
     scanners: [OnceLock<Box<dyn Scanner>>; 2],
+    /// The items that each user likes.
+    liked: KeptLists<u32>,
+    pub(super) item_lists: KeptLists<Neighbor>,
+    /// The graph of items that other workers have made for this fit, until it is used.
+    pub given_graph: Mutex<Option<Graph>>,
 }
 
 impl Data {
@@ -36,6 +42,9 @@ impl Data {
             biases: biases.map(OnceLock::from).unwrap_or_default(),
             content: OnceLock::new(),
             scanners: Default::default(),
+            liked: KeptLists::default(),
+            item_lists: KeptLists::default(),
+            given_graph: Mutex::default(),
             ratings,
             search,
         })
@@ -61,6 +70,14 @@ impl Data {
         self.neighbors(axis)
     }
 
+    /// Learns the biases now, with pauses, unless they are known.
+    pub async fn learn_biases(&self, pace: &Pace) {
+        if self.biases.get().is_none() {
+            let biases = learn_biases(&self.ratings, pace).await;
+            self.biases.get_or_init(|| biases);
+        }
+    }
+
     pub fn query(&self, user: u32) -> Result<Query> {
         let row = self.ratings.users().row(user);
         let events = self.ratings.history(user).iter().map(|event| (event.item, event.time));
@@ -73,16 +90,16 @@ impl Data {
     }
 
     /// Adds `value` to the score of each item that a neighbor likes.
-    pub fn add_likes(&self, neighbor: u32, value: f64, scores: &mut Scores) {
-        let (row, like_above) = (self.ratings.users().row(neighbor), self.scale().like_above);
-        let totals = &mut scores.totals[..];
-        for (item, rating) in row.iter() {
-            // Multiplied, since a branch on likes would be a coin toss for the processor.
-            totals[item as usize] += value * f64::from(u8::from(rating > like_above));
-        }
-        if scores.explained.and_then(|item| row.get(item)).is_some_and(|it| it > like_above) {
-            scores.terms.push((Cause::Neighbor(neighbor), value));
-        }
+    pub fn add_likes(&self, neighbor: u32, value: f64, scores: &mut Scores) -> Result<()> {
+        let (users, like_above) = (self.ratings.users(), self.scale().like_above);
+        let liked = self.liked.get(neighbor, users.size(), || {
+            let row = users.row(neighbor);
+            let mut liked = memory::with_capacity(row.likes(like_above))?;
+            liked.extend(row.iter().filter(|entry| entry.1 > like_above).map(|entry| entry.0));
+            Ok(liked)
+        })?;
+        scores.add_each(&liked, Cause::Neighbor(neighbor), |&item| (item, value));
+        Ok(())
     }
 
     /// Readies the data for [`Self::set`]. Changes may go on until memory is
@@ -113,6 +130,8 @@ impl Data {
         popularity.raters = self.ratings.items().row(item).len() as u32;
         popularity.likes = popularity.likes + likes - liked;
 
+        self.liked.forget(user, self.ratings.users().size());
+        self.item_lists = KeptLists::default();
         for (axis, row, column) in [(Axis::Users, user, item), (Axis::Items, item, user)] {
             let matrix = self.ratings.matrix(axis);
             let slot = &mut self.scanners[axis as usize];
@@ -146,20 +165,29 @@ impl Basis for Data {
     }
 
     fn biases(&self) -> &Biases {
-        self.biases.get_or_init(|| learn_biases(&self.ratings))
+        let learn = || task::run(async |pace| learn_biases(&self.ratings, pace).await);
+        self.biases.get_or_init(learn)
     }
 }
 
 /// Alternating least squares.
-fn learn_biases(ratings: &Ratings) -> Biases {
+async fn learn_biases(ratings: &Ratings, pace: &Pace) -> Biases {
     const SWEEPS: usize = 5;
-    let total: f64 = ratings.entries().map(|(.., rating)| f64::from(rating)).sum();
+    let (users, items) = (ratings.users(), ratings.items());
+    let total = users.rows().flat_map(|row| row.values).fold(0.0, |sum, &it| sum + f64::from(it));
     let mean = total / ratings.count().max(1) as f64;
-    let mut biases = Biases { mean, users: Vec::new(), items: Vec::new() };
-    for _ in 0..SWEEPS {
-        let (items, users) = (ratings.items().rows(), ratings.users().rows());
-        biases.items = items.map(|row| biases.offset(row, &biases.users) as f32).collect();
-        biases.users = users.map(|row| biases.offset(row, &biases.items) as f32).collect();
+    let mut biases =
+        Biases { mean, users: vec![0.0; users.size()], items: vec![0.0; items.size()] };
+    let mut ticker = pace.ticker("biases", SWEEPS);
+    for sweep in 0..SWEEPS {
+        for (item, row) in items.rows().enumerate() {
+            biases.items[item] = biases.offset(row, &biases.users) as f32;
+            ticker.tick(sweep).await;
+        }
+        for (user, row) in users.rows().enumerate() {
+            biases.users[user] = biases.offset(row, &biases.items) as f32;
+            ticker.tick(sweep).await;
+        }
     }
     biases
 }

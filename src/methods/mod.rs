@@ -5,6 +5,8 @@ mod bias;
 mod blend;
 mod data;
 mod factors;
+mod item_graph;
+mod kept;
 mod knn;
 mod m_distance;
 mod means;
@@ -14,7 +16,7 @@ mod trending;
 
 pub use bias::{Bias, Popular};
 pub use blend::Blend;
-pub(crate) use blend::{learn_links, nearest_items};
+pub(crate) use blend::{cut_long_users, learn_links, nearest_items};
 pub(crate) use data::Data;
 pub use factors::{Bnmf, Pmf};
 pub use knn::{Aggregation, ItemKnn, UserKnn, Voting};
@@ -81,6 +83,10 @@ macro_rules! methods {
 
             pub(crate) fn on_scale(&self, scale: Scale) -> Self {
                 match self { $(Self::$method(options) => options.on_scale(scale).into(),)* }
+            }
+
+            pub(crate) fn item_graph(&self, data: &Data) -> Result<Option<usize>> {
+                match self { $(Self::$method(options) => options.item_graph(data),)* }
             }
 
             pub(crate) async fn fit(&self, data: &Data, pace: &Pace) -> Result<Box<dyn Scorer>> {

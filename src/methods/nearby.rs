@@ -1,6 +1,6 @@
 //! Who may vote on a prediction.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
@@ -25,8 +25,9 @@ pub(super) struct Nearby {
     /// The K nearest, best first.
     pub nearest: Vec<Neighbor>,
     neighborhood: Neighborhood,
-    /// Every row's similarity, by index.
-    similarities: Vec<f32>,
+    rows: usize,
+    /// By index, the similarity of each row that may vote. A list alone has no need of it.
+    similarities: OnceLock<Vec<f32>>,
     /// Reused from prediction to prediction.
     scratch: Mutex<(Sieve, Vec<f32>)>,
 }
@@ -41,10 +42,29 @@ pub(super) struct Voter {
 
 impl Nearby {
     pub fn new(found: &Found, k: usize, neighborhood: Neighborhood) -> Result<Self> {
-        let (nearest, similarities) = (found.nearest(k)?, found.by_index());
+        let nearby = Self::among(found.nearest(k)?, found.rows())?;
+        Ok(match neighborhood {
+            Neighborhood::PerUser => nearby,
+            Neighborhood::PerItem => {
+                Self { neighborhood, similarities: found.by_index().into(), ..nearby }
+            }
+        })
+    }
+
+    /// Only these may vote, of so many `rows`.
+    pub fn among(nearest: Vec<Neighbor>, rows: usize) -> Result<Self> {
         // Each of them may become a voter, a vote and a term.
         memory::room_for(128 * nearest.len())?;
-        Ok(Self { nearest, neighborhood, similarities, scratch: Mutex::default() })
+        let (similarities, scratch) = Default::default();
+        Ok(Self { nearest, neighborhood: Neighborhood::PerUser, rows, similarities, scratch })
+    }
+
+    fn similarities(&self) -> &[f32] {
+        self.similarities.get_or_init(|| {
+            let mut all = vec![f32::NAN; self.rows];
+            self.nearest.iter().for_each(|near| all[near.index as usize] = near.similarity);
+            all
+        })
     }
 
     /// Those of `raters` who may vote, in the order of their indices. `k` is at most the K that was
@@ -52,7 +72,7 @@ impl Nearby {
     pub fn voters(&self, raters: Row, k: usize, places: &[u32]) -> Vec<Voter> {
         let Some(kth) = self.nearest.get(k - 1).or(self.nearest.last()) else { return Vec::new() };
         let (sieve, near) = &mut *self.scratch.lock().unwrap_or_else(PoisonError::into_inner);
-        gather(&self.similarities, raters, near);
+        gather(self.similarities(), raters, near);
         let floor = match self.neighborhood {
             Neighborhood::PerUser => kth.similarity,
             Neighborhood::PerItem => sieve.floor(near, k),

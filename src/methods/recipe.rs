@@ -25,6 +25,12 @@ pub(super) trait Recipe: Clone + Default {
         self.clone()
     }
 
+    /// The K of the graph of items that a fit spends most of its time on, if it has one. Several
+    /// workers can make that in shares.
+    fn item_graph(&self, _data: &Data) -> Result<Option<usize>> {
+        Ok(None)
+    }
+
     async fn fit(&self, data: &Data, pace: &Pace) -> Result<Self::Fitted>;
 
     fn save_options(&self, _file: &mut Writer) {}
@@ -53,6 +59,8 @@ pub(crate) struct Traits {
     pub voters: Option<Axis>,
     /// How their votes become a rating.
     pub predictor: crate::search::Predictor,
+    /// Whose neighbors its queries search for.
+    pub searches: &'static [Axis],
     /// Whether fitting takes far longer than the queries of an evaluation.
     pub slow_to_fit: bool,
     /// Whether its own predictions, and not only the fallback's, rest on the biases.

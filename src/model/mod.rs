@@ -5,7 +5,7 @@ mod fitted;
 mod published;
 
 #[cfg(feature = "full")]
-pub use fitted::{GraphOptions, NeighborGraph, Options, Recommender};
+pub use fitted::{GraphOptions, Lists, NeighborGraph, Options, Recommender};
 #[cfg(feature = "full")]
 pub use published::PublishOptions;
 pub use published::Published;

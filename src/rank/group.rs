@@ -1,6 +1,8 @@
 //! One list for several people.
 
-use super::{Prediction, RankBy, Ranker, Recommendation, Request, Scores, Strategy, Sum, Who};
+use super::{
+    Prediction, RankBy, Ranker, Recommendation, Request, Scores, Source, Strategy, Sum, Who,
+};
 use crate::error::ensure;
 use crate::{Result, memory};
 
@@ -18,7 +20,7 @@ impl<'a> Ranker<'a> {
             Strategy::LeastMisery => so_far.min(next),
         };
         let queries = memory::try_collect(members.iter().map(|&who| self.query(who)))?;
-        let mut group = Scores::new(self.basis.popularity().len(), None)?;
+        let mut group = Scores::new(self.basis.popularity().len(), Source::Popular, None)?;
         for (before, query) in queries.iter().enumerate() {
             let scores = self.score(query, request, None)?;
             let best = self.best(

@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use super::diversity::CANDIDATES;
-use super::{Basis, Cause, Prediction, Query, RankBy, Ranker, Request, Scores, Source, Sum, Who};
+use super::top::top;
+use super::{Cause, Had, Prediction, Query, RankBy, Ranker, Request, Scores, Source, Sum, Who};
 use crate::error::ensure;
 use crate::{Result, memory};
 
@@ -30,11 +30,39 @@ pub struct Recommendation<'a> {
 impl<'a> Ranker<'a> {
     pub(super) fn recommend(self, who: Who, request: &Request) -> Result<Vec<Recommendation<'a>>> {
         let query = self.query(who)?;
-        let scores = self.score(&query, request, None)?;
-        let picks = self.best(&scores, &[&query], request)?;
+        let allowed = self.allowed(&request.include, &request.exclude)?;
+        let (scores, picks) = self.list(&query, request, &allowed)?;
         memory::try_collect(picks.into_iter().map(|item| {
             Ok(self.entry(item, &scores, self.predict(&query, Some(item), &mut Sum::default())?))
         }))
+    }
+
+    /// One person's picks among the `allowed` items, and scores that are final for those picks.
+    pub(crate) fn list(
+        self,
+        query: &Query,
+        request: &Request,
+        allowed: &[bool],
+    ) -> Result<(Scores, Vec<u32>)> {
+        let mut scores = self.gather(query, request, None)?;
+        if request.rank_by == RankBy::Score {
+            // The fallback stays below all evidence, so where there is enough it need not be found.
+            if request.novelty == 0.0 && self.evidence.prior().is_none() {
+                // What the person has had tends to score highest, and would mislead the search.
+                let had = query.timeline.items.iter().filter(|_| !request.repeats);
+                let hide =
+                    |had: &Had| (had.item, std::mem::take(&mut scores.totals[had.item as usize]));
+                let hidden = memory::collect(had.map(hide))?;
+                let picks = self.candidates(&scores, &[query], request, allowed, f64::MIN_POSITIVE);
+                if picks.len() == request.candidates() {
+                    return self.cut(picks, &scores, request).map(|picks| (scores, picks));
+                }
+                hidden.into_iter().for_each(|(item, score)| scores.totals[item as usize] = score);
+            }
+            self.complete(&mut scores, request);
+        }
+        let picks = self.candidates(&scores, &[query], request, allowed, f64::NEG_INFINITY);
+        self.cut(picks, &scores, request).map(|picks| (scores, picks))
     }
 
     pub(super) fn entry(
@@ -60,12 +88,22 @@ impl<'a> Ranker<'a> {
         request: &Request,
         explained: Option<u32>,
     ) -> Result<Scores> {
+        let mut scores = self.gather(query, request, explained)?;
+        if request.rank_by == RankBy::Score {
+            self.complete(&mut scores, request);
+        }
+        Ok(scores)
+    }
+
+    /// What the method itself says of every item.
+    fn gather(self, query: &Query, request: &Request, explained: Option<u32>) -> Result<Scores> {
         ensure!(
             (0.0..=1.0).contains(&request.novelty),
             InvalidOption,
             "novelty must be from 0 to 1"
         );
-        let mut scores = Scores::new(self.basis.popularity().len(), explained)?;
+        let mut scores =
+            Scores::new(self.basis.popularity().len(), self.evidence.source(), explained)?;
         if request.rank_by == RankBy::Rating {
             // Items with no prediction go last, as the paper leaves them out.
             let scale = self.basis.scale();
@@ -80,19 +118,19 @@ impl<'a> Ranker<'a> {
             return Ok(scores);
         }
 
-        self.evidence.score(query, &mut scores)?;
-        let evidence = self.evidence.source();
+        self.evidence.score(query, &mut scores).map(|()| scores)
+    }
+
+    /// Adds the fallback, and novelty.
+    fn complete(self, scores: &mut Scores, request: &Request) {
         for (source, &score) in scores.sources.iter_mut().zip(&scores.totals) {
-            if score != 0.0 && *source == Source::Popular {
-                *source = evidence;
-            }
+            *source = if score == 0.0 { Source::Popular } else { *source };
         }
         let most = self.basis.popularity().iter().map(|item| item.raters).max().unwrap_or(0);
-        self.add_popularity(&mut scores, most.into());
+        self.add_popularity(scores, most.into());
         if request.novelty > 0.0 {
-            self.add_novelty(&mut scores, most.into(), request.novelty);
+            self.add_novelty(scores, most.into(), request.novelty);
         }
-        Ok(scores)
     }
 
     /// Items with no evidence follow the weakest that has some, in order of their (recent) likes, unless the
@@ -138,28 +176,43 @@ impl<'a> Ranker<'a> {
         people: &[&Query],
         request: &Request,
     ) -> Result<Vec<u32>> {
-        let Request { count, diversity, repeats, .. } = *request;
-        ensure!((0.0..=1.0).contains(&diversity), InvalidOption, "diversity must be from 0 to 1");
-        let mut allowed = self.allowed(&request.include, &request.exclude)?;
+        let allowed = self.allowed(&request.include, &request.exclude)?;
+        let picks = self.candidates(scores, people, request, &allowed, f64::NEG_INFINITY);
+        self.cut(picks, scores, request)
+    }
+
+    /// The best of the items that may be listed and score at least `least`.
+    fn candidates(
+        self,
+        scores: &Scores,
+        people: &[&Query],
+        request: &Request,
+        allowed: &[bool],
+        least: f64,
+    ) -> Vec<u32> {
         let (popularity, like_above) = (self.basis.popularity(), self.basis.scale().like_above);
-        for had in people.iter().flat_map(|query| &query.timeline.items) {
-            allowed[had.item as usize] &= repeats && had.rating > like_above;
-        }
         let is_candidate = |item: usize| {
             let vouched_for = || matches!(scores.sources[item], Source::Catalog | Source::Repeat);
-            allowed[item] && (popularity[item].raters > 0 || vouched_for())
+            let mut had = people.iter().filter_map(|query| query.timeline.get(item as u32));
+            allowed[item]
+                && (popularity[item].raters > 0 || vouched_for())
+                && had.all(|had| request.repeats && had.rating > like_above)
         };
-        if diversity == 0.0 {
-            return Ok(top(self.basis, &scores.totals, count, is_candidate));
+        top(self.basis, &scores.totals, request.candidates(), least, is_candidate)
+    }
+
+    fn cut(self, mut picks: Vec<u32>, scores: &Scores, request: &Request) -> Result<Vec<u32>> {
+        let Request { count, diversity, .. } = *request;
+        ensure!((0.0..=1.0).contains(&diversity), InvalidOption, "diversity must be from 0 to 1");
+        if diversity > 0.0 {
+            self.diversify(&mut picks, &scores.totals, count, diversity)?;
         }
-        let mut picks = top(self.basis, &scores.totals, count.max(CANDIDATES), is_candidate);
-        self.diversify(&mut picks, &scores.totals, count, diversity)?;
         picks.truncate(count);
         Ok(picks)
     }
 
     /// By item, whether it passes the filters.
-    pub(super) fn allowed(
+    pub(crate) fn allowed(
         self,
         include: &Option<Vec<String>>,
         exclude: &[String],
@@ -171,32 +224,4 @@ impl<'a> Ranker<'a> {
         }
         Ok(allowed)
     }
-}
-
-/// The `count` candidates with the highest scores, best first. Ties go to the first id.
-pub(super) fn top(
-    basis: &dyn Basis,
-    scores: &[f64],
-    count: usize,
-    is_candidate: impl Fn(usize) -> bool,
-) -> Vec<u32> {
-    let places = &basis.item_ids().order().places;
-    let better = |&a: &u32, &b: &u32| {
-        scores[b as usize]
-            .total_cmp(&scores[a as usize])
-            .then(places[a as usize].cmp(&places[b as usize]))
-    };
-    let (count, mut floor, mut picks) = (count.min(scores.len()), f64::NEG_INFINITY, Vec::new());
-    for (item, &score) in scores.iter().enumerate() {
-        if score >= floor && is_candidate(item) {
-            picks.push(item as u32);
-            if picks.len() > 2 * count {
-                floor = scores[*picks.select_nth_unstable_by(count, better).1 as usize];
-                picks.truncate(count);
-            }
-        }
-    }
-    picks.sort_unstable_by(better);
-    picks.truncate(count);
-    picks
 }

@@ -12,6 +12,7 @@ mod request;
 mod similar;
 mod sum;
 mod timeline;
+mod top;
 
 pub(crate) use basis::{Basis, Biases, Popularity, add_biases};
 pub use explain::{Explanation, Part, PartKind};

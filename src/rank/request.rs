@@ -62,3 +62,10 @@ impl Default for Request {
         }
     }
 }
+
+impl Request {
+    /// How many of the best items the list is chosen from.
+    pub(super) fn candidates(&self) -> usize {
+        if self.diversity > 0.0 { self.count.max(super::diversity::CANDIDATES) } else { self.count }
+    }
+}

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::list::top;
+use super::top::top;
 use super::{Ranker, Source};
 use crate::{Code, Result, memory};
 
@@ -91,7 +91,9 @@ impl<'a> Ranker<'a> {
             sources[at] =
                 Some(if described > rated.max(0.0) { Source::Catalog } else { Source::Neighbors });
         }
-        let best = top(self.basis, &values, *count, |at| allowed[at] && sources[at].is_some());
+        let best = top(self.basis, &values, *count, f64::NEG_INFINITY, |at| {
+            allowed[at] && sources[at].is_some()
+        });
         memory::collect(best.into_iter().map(|other| {
             similar(other, values[other as usize], sources[other as usize] == Some(Source::Catalog))
         }))

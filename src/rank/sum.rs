@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::data::Row;
 use crate::{Result, memory};
 
 /// Where a figure comes from. The first four are evidence about this person, the rest fallbacks.
@@ -93,16 +94,15 @@ impl Sum {
 pub(crate) struct Scores {
     /// By item. Zero means no evidence either way.
     pub totals: Vec<f64>,
-    /// By item. `Popular` until evidence is found.
+    /// By item, where its score comes from.
     pub sources: Vec<Source>,
     pub explained: Option<u32>,
     pub terms: Vec<(Cause, f64)>,
 }
 
 impl Scores {
-    pub fn new(items: usize, explained: Option<u32>) -> Result<Self> {
-        let (totals, sources) =
-            (memory::filled(0.0, items)?, memory::filled(Source::Popular, items)?);
+    pub fn new(items: usize, source: Source, explained: Option<u32>) -> Result<Self> {
+        let (totals, sources) = (memory::filled(0.0, items)?, memory::filled(source, items)?);
         Ok(Self { totals, sources, explained, terms: Vec::new() })
     }
 
@@ -112,6 +112,49 @@ impl Scores {
         if self.explained == Some(item) {
             self.terms.push((cause, value));
         }
+    }
+
+    /// Adds many votes of one cause, each of which `vote` turns into an item and a value.
+    #[cfg(feature = "full")]
+    #[inline(always)]
+    pub fn add_each<T>(&mut self, votes: &[T], cause: Cause, vote: impl Fn(&T) -> (u32, f64)) {
+        let totals = &mut self.totals[..];
+        let mut add = |each: &T| {
+            let (item, value) = vote(each);
+            totals[item as usize] += value;
+        };
+        // Four at a time, since wasm engines hardly unroll loops.
+        let (fours, rest) = votes.as_chunks();
+        for [a, b, c, d] in fours {
+            add(a);
+            add(b);
+            add(c);
+            add(d);
+        }
+        rest.iter().for_each(add);
+        if let Some(explained) = self.explained {
+            let own = votes.iter().map(&vote).filter(|vote| vote.0 == explained);
+            self.terms.extend(own.map(|(_, value)| (cause, value)));
+        }
+    }
+
+    /// Adds a row of links from one cause, each times `gain`.
+    pub fn add_row(&mut self, links: Row, cause: Cause, gain: f64) {
+        let totals = &mut self.totals[..];
+        links.iter().for_each(|(item, link)| totals[item as usize] += gain * f64::from(link));
+        if let Some(explained) = self.explained {
+            let own = links.iter().filter(|link| link.0 == explained);
+            self.terms.extend(own.map(|(_, link)| (cause, gain * f64::from(link))));
+        }
+    }
+
+    /// Adds to each item's score a share of itself, as a term of its own.
+    pub fn lift(&mut self, cause: Cause, factors: &[f32]) {
+        let change = |total: f64, factor: f32| total * f64::from(factor - 1.0);
+        if let Some(item) = self.explained.map(|item| item as usize) {
+            self.terms.push((cause, change(self.totals[item], factors[item])));
+        }
+        self.totals.iter_mut().zip(factors).for_each(|(total, &by)| *total += change(*total, by));
     }
 
     /// Multiplies each item's score, and so each of its terms, by its factor.

@@ -1,6 +1,6 @@
 //! Large results, as typed arrays.
 
-use js_sys::{Array, Float32Array, JsString, Uint32Array};
+use js_sys::{Array, Float32Array, Float64Array, JsString, Uint32Array};
 use wasm_bindgen::prelude::*;
 
 use super::convert::copy_out;
@@ -12,6 +12,10 @@ pub(super) fn integers(values: &[u32]) -> Result<JsValue> {
 
 pub(super) fn floats(values: &[f32]) -> Result<JsValue> {
     Ok(Float32Array::new(&copy_out(values)?.buffer()).into())
+}
+
+pub(super) fn doubles(values: &[f64]) -> Result<JsValue> {
+    Ok(Float64Array::new(&copy_out(values)?.buffer()).into())
 }
 
 /// Many short strings, cut from one: decoding each by itself takes several times as long.

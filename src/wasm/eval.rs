@@ -13,8 +13,9 @@ use super::ratings::RatingsHandle;
 use super::task::Task;
 use crate::error::ensure;
 use crate::eval::{
-    Basket, ByTime, Candidate, HoldOut, KFold, Paper, Plan, Share, Split, Visitors, hold_out,
+    Basket, ByTime, Candidate, HoldOut, KFold, Paper, Plan, Split, Visitors, hold_out_paced,
 };
+use crate::task::Share;
 use crate::{Code, Result};
 
 #[derive(Clone, Copy, Default, Deserialize)]
@@ -104,9 +105,12 @@ impl PlanHandle {
 impl RatingsHandle {
     /// The training and the test ratings.
     #[wasm_bindgen(js_name = holdOut)]
-    pub fn hold_out(&self, given: &Object) -> Result<Array> {
-        let (train, test) = hold_out(&self.0, options(given, &[])?)?;
-        Ok(Array::of2(&Self(train).into(), &Self(test).into()))
+    pub fn hold_out(&self, given: &Object) -> Result<Task> {
+        let (ratings, options) = (self.0.clone(), options(given, TASK_OPTIONS)?);
+        Ok(Task::new(async move |pace| {
+            let (train, test) = hold_out_paced(&ratings, options, pace).await?;
+            Ok(Array::of2(&Self(train).into(), &Self(test).into()))
+        }))
     }
 
     /// For another worker of a pool.

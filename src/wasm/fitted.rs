@@ -4,15 +4,14 @@ use js_sys::{Object, Uint8Array};
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 
-use super::arrays::{floats, integers, strings};
-use super::convert::{copy_out, new_bytes, object, rating, to_js};
+use super::convert::{copy_out, new_bytes, rating, to_js};
 use super::model::{ModelHandle, NoOptions, PackedWho, with_who};
 use super::options::{Given, TASK_OPTIONS, options};
 use super::ratings::RatingsHandle;
 use super::task::Task;
 use crate::format::Sink;
 use crate::methods::{FlatOptions, Method, MethodName};
-use crate::{Model, NeighborGraph, Options, Recommender, Request, Result};
+use crate::{Model, Options, Recommender, Request, Result};
 
 /// The options that belong neither to a method nor to the search.
 #[derive(serde::Deserialize, tsify::Tsify)]
@@ -74,7 +73,7 @@ pub(super) fn save(model: &Recommender) -> Result<Uint8Array> {
     model.save_to(&mut file).map(|()| file.bytes)
 }
 
-fn fitted(model: &Model) -> &Recommender {
+pub(super) fn fitted(model: &Model) -> &Recommender {
     let Model::Fitted(model) = model else { unreachable!("the facade asks first") };
     model
 }
@@ -116,21 +115,6 @@ impl ModelHandle {
     #[wasm_bindgen(js_name = similarUsers)]
     pub fn similar_users(&self, who: PackedWho, given: &Object) -> Result<JsValue> {
         with_who(who, |who| Ok(to_js(&fitted(&self.0).similar_users(who, count(given)?)?)))
-    }
-
-    #[wasm_bindgen(js_name = neighborGraph)]
-    pub fn neighbor_graph(&self, given: &Object) -> Result<Task> {
-        let (model, options) = (self.0.clone(), options(given, TASK_OPTIONS)?);
-        Ok(Task::new(async move |pace| {
-            let NeighborGraph { ids, graph } =
-                fitted(&model).neighbor_graph_paced(&options, pace).await?;
-            Ok(object(&[
-                ("ids", strings(&ids)?),
-                ("offsets", integers(&graph.offsets)?),
-                ("neighbors", integers(&graph.neighbors)?),
-                ("similarities", floats(&graph.similarities)?),
-            ]))
-        }))
     }
 
     pub fn rate(&mut self, user: &str, item: &str, packed: f32) -> Result<()> {

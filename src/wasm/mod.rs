@@ -14,6 +14,8 @@ mod ratings;
 #[cfg(feature = "full")]
 mod read;
 mod schema;
+#[cfg(feature = "full")]
+mod shares;
 mod task;
 
 use wasm_bindgen::prelude::*;

@@ -72,6 +72,7 @@ function sweeps() {
             ...queries(model, items),
             similarUsers: () => model.similarUsers(users[0], { count: Infinity }).length,
             graph: async () => (await model.neighborGraph({ only: users.slice(0, 9) })).offsets,
+            lists: async () => (await model.recommendAll({ only: users.slice(0, 9) })).picks,
             change: () =>
               briefly(Recommender.load(saved), (loaded) => {
                 first(loaded);

@@ -1,14 +1,17 @@
 //! What a blend learns when it is fitted.
 
+use std::cmp::Reverse;
+
 use super::ridge::regress;
 use super::together::{baskets, follows};
 use super::trust::Trust;
-use crate::data::{Axis, Csr, Row};
+use crate::data::{Csr, Event, Row};
 use crate::links::{Noise, Repeats, Signals};
 use crate::methods::Data;
+use crate::methods::item_graph::affordable_length;
 use crate::methods::trending::{Fading, learn_trend};
 use crate::rank::Basis;
-use crate::task::Pace;
+use crate::task::{Pace, Share};
 use crate::{Result, memory};
 
 /// How many of an item's nearest items may get a weight.
@@ -63,12 +66,29 @@ async fn repeat_rates(data: &Data, pace: &Pace) -> Result<Vec<f32>> {
     }))
 }
 
+/// The data to learn links from, if someone has so many items that comparing them all would take
+/// quadratic time: a crawler, or a shared account. They keep their most rated ones.
+pub(crate) async fn cut_long_users(data: &Data, pace: &Pace) -> Result<Option<Data>> {
+    let Some(length) = affordable_length(&data.ratings)? else { return Ok(None) };
+    let (popularity, places) = (data.popularity(), &data.item_ids().order().places);
+    let rank = |item: u32| (Reverse(popularity[item as usize].raters), places[item as usize]);
+    let first_cut = memory::try_collect(data.ratings.users().rows().map(|row| {
+        if row.len() <= length {
+            return Ok(None);
+        }
+        let mut ranks = memory::collect(row.indices.iter().map(|&item| rank(item)))?;
+        Ok(Some(*ranks.select_nth_unstable(length).1))
+    }))?;
+    let stays =
+        |user, _, event: Event| first_cut[user as usize].is_none_or(|cut| rank(event.item) < cut);
+    let ratings = data.ratings.timeless().filter_events_paced(&stays, pace).await?;
+    Data::new(ratings, data.search.clone(), None).map(Some)
+}
+
 /// Each item's nearest items, best first.
 pub(crate) async fn nearest_items(data: &Data, pace: &Pace) -> Result<Csr> {
-    let size = data.ratings.items().size();
-    let k = links_per_item(size);
-    let graph =
-        data.neighbors(Axis::Items)?.graph(k, &Vec::from_iter(0..size as u32), pace).await?;
+    let k = links_per_item(data.ratings.items().size());
+    let graph = data.item_graph(k, Share::WHOLE, pace).await?;
     let mut nearest =
         Csr { offsets: graph.offsets, indices: graph.neighbors, values: graph.similarities };
     nearest.retain(|_, _, similarity| similarity > 0.0);
@@ -77,17 +97,21 @@ pub(crate) async fn nearest_items(data: &Data, pace: &Pace) -> Result<Csr> {
 
 /// For each item, those of its `nearest` that vote for it, with their weights; and the noise.
 pub(crate) async fn learn_links(data: &Data, nearest: Csr, pace: &Pace) -> Result<(Csr, Noise)> {
-    let mut voters = regress(data, nearest, pace).await?;
+    let mut voters = regress(data, nearest, &pace.part(0.0, 0.9)).await?;
     voters.retain(|_, _, weight| weight > 0.0);
-    Ok((voters, learn_noise(data)?))
+    Ok((voters, learn_noise(data, &pace.part(0.9, 1.0)).await?))
 }
 
-fn learn_noise(data: &Data) -> Result<Noise> {
+async fn learn_noise(data: &Data, pace: &Pace) -> Result<Noise> {
+    data.learn_biases(&pace.part(0.0, 0.9)).await;
     let (biases, items) = (data.biases(), data.ratings.items());
-    let squares = memory::collect((0..).zip(items.rows()).map(|(item, row)| {
+    let mut squares = memory::with_capacity(items.size())?;
+    let mut ticker = pace.part(0.9, 1.0).ticker("biases", items.size());
+    for (item, row) in (0..).zip(items.rows()) {
         let surprise = |(user, rating)| biases.surprise(rating, biases.of_user(user), item);
-        Noise::squares(data.scale(), row.iter().map(surprise))
-    }))?;
+        squares.push(Noise::squares(data.scale(), row.iter().map(surprise)));
+        ticker.tick(item as usize).await;
+    }
     let usual = (squares.iter().sum::<f64>() / data.ratings.count().max(1) as f64) as f32;
     let noise = Noise { usual, items: Vec::new() };
     let shrunk = |(&squares, row): (_, Row)| noise.shrunk(squares, row.len()) as f32;

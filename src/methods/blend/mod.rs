@@ -14,19 +14,20 @@ mod ridge;
 mod together;
 mod trust;
 
-pub(crate) use learn::{learn_links, learn_signals, nearest_items};
+pub(crate) use learn::{cut_long_users, learn_links, learn_signals, nearest_items};
 use serde::{Deserialize, Serialize};
 use trust::Trust;
 
+use super::item_graph::affordable_length;
 use super::nearby::{Nearby, Voter};
 use super::{Data, Neighborhood, Recipe, Scorer, Traits};
-use crate::Result;
 use crate::data::{Axis, Csr};
 use crate::format::{Sections, Writer};
 use crate::links::{Links, Noise, Signals};
 use crate::rank::{Basis, Cause, Query, Scores, Source, Sum, Vote};
-use crate::search::neighbors::Neighbor;
+use crate::search::neighbors::{Neighbor, alike};
 use crate::task::Pace;
+use crate::{Result, memory};
 
 /// Where there are orders, they say more than customers do, and the neighbors count this much.
 const PEOPLE_BESIDE_ORDERS: f64 = 0.3;
@@ -40,16 +41,30 @@ impl Recipe for Blend {
     type Fitted = Blended;
 
     fn traits(&self) -> Traits {
-        Traits { k: Some(300), uses_biases: true, uses_catalog: true, ..Traits::default() }
+        Traits {
+            k: Some(300),
+            searches: &[Axis::Users, Axis::Items],
+            uses_biases: true,
+            uses_catalog: true,
+            ..Traits::default()
+        }
+    }
+
+    fn item_graph(&self, data: &Data) -> Result<Option<usize>> {
+        let k = learn::links_per_item(data.ratings.items().size());
+        Ok(affordable_length(&data.ratings)?.is_none().then_some(k))
     }
 
     async fn fit(&self, data: &Data, pace: &Pace) -> Result<Blended> {
         let linked = if data.ratings.has_times() || data.ratings.has_orders() { 0.6 } else { 0.98 };
-        let nearest = nearest_items(data, &pace.part(0.0, 0.4 * linked)).await?;
-        let (voters, noise) = learn_links(data, nearest, &pace.part(0.4 * linked, linked)).await?;
+        let cut = cut_long_users(data, &pace.part(0.0, 0.0)).await?;
+        let even = cut.as_ref().unwrap_or(data);
+        let nearest = nearest_items(even, &pace.part(0.0, 0.4 * linked)).await?;
+        let (voters, noise) = learn_links(even, nearest, &pace.part(0.4 * linked, linked)).await?;
+        data.learn_biases(&pace.part(linked, linked)).await;
         let signals = learn_signals(data, &pace.part(linked, 1.0)).await?;
         data.content()?;
-        data.neighbors(Axis::Users)?;
+        data.index(Axis::Users, &pace.part(1.0, 1.0)).await?;
         Ok(Blended {
             links: Links::new(data, voters, noise)?,
             signals,
@@ -79,14 +94,37 @@ pub(super) struct Blended {
 /// What is worked out once for each person.
 struct Person {
     nearby: Nearby,
+    /// How many items each of the nearest shares with the person.
+    common: Vec<u32>,
     noise: f64,
 }
 
 impl Person {
     /// Those of the K nearest who are at all alike, nearest first.
     fn neighbors(&self, data: &Data, query: &Query) -> &[Neighbor] {
-        let alike = self.nearby.nearest.partition_point(|neighbor| neighbor.similarity > 0.0);
-        &self.nearby.nearest[..data.k(query).min(alike)]
+        alike(&self.nearby.nearest, data.k(query))
+    }
+
+    /// Adds the share of the neighbors who like each item. Similarity alone favors those who rated
+    /// little, so each also weighs as much as the number of items that it rests on.
+    fn add_likes(
+        &self,
+        data: &Data,
+        query: &Query,
+        trust: Trust,
+        gain: f64,
+        scores: &mut Scores,
+    ) -> Result<()> {
+        let weights =
+            self.neighbors(data, query).iter().zip(&self.common).map(|(near, &common)| {
+                let trust = trust.of(data.ratings.users().row(near.index).len());
+                (near.index, f64::from(near.similarity * trust) * f64::from(common))
+            });
+        let weights = Vec::from_iter(weights);
+        let total: f64 = weights.iter().map(|weight| weight.1).sum();
+        weights
+            .into_iter()
+            .try_for_each(|(user, it)| data.add_likes(user, gain * it / total, scores))
     }
 
     /// How they rated an item.
@@ -109,31 +147,13 @@ impl Blended {
         query.memo(|| {
             let found = data.neighbors(Axis::Users)?.find(query.row(), query.user);
             let nearby = Nearby::new(&found, data.search.k(), Neighborhood::PerUser)?;
-            Ok(Person { nearby, noise: self.links.noise.of_person(data, query) })
+            let common = nearby.nearest.iter().map(|near| found.common(query.row(), near.index));
+            Ok(Person {
+                common: memory::collect(common)?,
+                nearby,
+                noise: self.links.noise.of_person(data, query),
+            })
         })
-    }
-}
-
-/// Adds the share of the neighbors who like each item. Similarity alone favors those who rated
-/// little, so each also weighs as much as the number of items that it rests on.
-fn add_likes(
-    data: &Data,
-    query: &Query,
-    neighbors: &[Neighbor],
-    trust: Trust,
-    gain: f64,
-    scores: &mut Scores,
-) {
-    let mut rated = vec![false; scores.totals.len()];
-    query.row().indices.iter().for_each(|&item| rated[item as usize] = true);
-    let row = |neighbor: &Neighbor| data.ratings.users().row(neighbor.index);
-    let weights = Vec::from_iter(neighbors.iter().map(|neighbor| {
-        let common = row(neighbor).indices.iter().filter(|&&item| rated[item as usize]).count();
-        f64::from(neighbor.similarity * trust.of(row(neighbor).len())) * common as f64
-    }));
-    let total: f64 = weights.iter().sum();
-    for (neighbor, weight) in neighbors.iter().zip(weights) {
-        data.add_likes(neighbor.index, gain * weight / total, scores);
     }
 }
 
@@ -151,8 +171,7 @@ impl Scorer for Blended {
         // know it: the items that follow the latest ones or, failing that, those items' own links.
         let gain = if data.ratings.has_orders() { PEOPLE_BESIDE_ORDERS } else { 1.0 };
         let gain = gain / f64::from(query.timeline.steps).powi(2);
-        let neighbors = self.person(data, query)?.neighbors(data, query);
-        add_likes(data, query, neighbors, self.trust, gain, scores);
+        self.person(data, query)?.add_likes(data, query, self.trust, gain, scores)?;
         self.links.score(data, query, self.signals.recency_of_links(), scores);
         self.signals.score(data, query, Links::unit(data), scores)
     }

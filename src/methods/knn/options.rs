@@ -66,11 +66,11 @@ macro_rules! knn {
             fn traits(&self) -> Traits {
                 let uses_biases = self.0.aggregation == Aggregation::Residual;
                 let (voters, predictor) = (Some($axis), self.0.predictor());
-                Traits { k: Some(100), voters, predictor, uses_biases, ..Traits::default() }
+                Traits { searches: &[$axis], k: Some(100), voters, predictor, uses_biases, ..Traits::default() }
             }
 
-            async fn fit(&self, data: &Data, _: &Pace) -> Result<Knn> {
-                data.neighbors($axis).map(|_| Knn::new($axis, self.0))
+            async fn fit(&self, data: &Data, pace: &Pace) -> Result<Knn> {
+                data.index($axis, pace).await.map(|_| Knn::new($axis, self.0))
             }
 
             fn save_options(&self, file: &mut Writer) {
@@ -83,9 +83,8 @@ macro_rules! knn {
                 Ok(Self(Voting { aggregation, neighborhood: file.choice("neighborhood")? }))
             }
 
-            /// The search index waits for the first query.
-            async fn restore(&self, _: &Data, _: &Sections<'_>, _: &Pace) -> Result<Knn> {
-                Ok(Knn::new($axis, self.0))
+            fn item_graph(&self, data: &Data) -> Result<Option<usize>> {
+                Ok(($axis == Axis::Items && data.lists_items_at_once()?).then(|| data.search.k()))
             }
         }
     };

@@ -1,19 +1,20 @@
 //! A fitted model: a method, and the ratings that it draws on.
 
+mod fit;
+mod lists;
 mod options;
 mod similar;
 mod stored;
 
+pub use lists::Lists;
 pub use options::Options;
 pub use similar::{GraphOptions, NeighborGraph};
 
-use crate::data::{Axis, Kind, Ratings, widen};
-use crate::error::ensure;
+use crate::data::{Axis, Ratings, widen};
 use crate::methods::{Data, Scorer};
 use crate::rank::{
     Basis, Cause, Evidence, LastQuery, Part, Query, Ranker, Recommend, Scores, Source, Sum,
 };
-use crate::task::{self, Pace};
 use crate::{Result, memory};
 
 /// A fitted model. It holds everyone's ratings, and can take more. [`Recommend`] has its main calls.
@@ -35,47 +36,6 @@ pub struct Recommender {
 }
 
 impl Recommender {
-    /// Fits a model. It shares the ratings, and copies only the rows that it later changes.
-    pub fn fit(ratings: &Ratings, options: impl Into<Options>) -> Result<Self> {
-        task::run(async |pace| Self::fit_paced(ratings, options.into(), pace).await)
-    }
-
-    /// [`Self::fit`] as a call that can pause.
-    pub async fn fit_paced(ratings: &Ratings, mut options: Options, pace: &Pace) -> Result<Self> {
-        options.check()?;
-        ensure!(
-            ratings.kind() != Kind::Events || !options.search.similarity.needs_ratings(),
-            InvalidOption,
-            "this similarity compares ratings, and the data has none; use \"ejnr\" or \"cosine\""
-        );
-        // The default is not kept, so that it can follow the scale at a refresh.
-        let like_above = options.like_above.map_or(ratings.scale().like_above, |it| it as f32);
-        let traits = options.method.traits();
-        options.search.k = options.search.k.or(traits.k);
-        options.search = options.search.in_force();
-        let ratings = ratings.with_like_above(like_above).with_catalog_items()?;
-        let mut data = Data::new(ratings, options.search.clone(), None)?;
-        let mut pace = pace.clone();
-        if options.search.must_evolve() {
-            let matrix = data.ratings.matrix(traits.voters.unwrap_or(Axis::Users));
-            options.search.evolve(matrix, traits.predictor, &pace.part(0.0, 0.8)).await;
-            (data.search, pace) = (options.search.clone(), pace.part(0.8, 1.0));
-        }
-        pace.checkpoint("indexing", 0, 1).await;
-        let scorer = options.method.fit(&data, &pace).await?;
-        Ok(Self { options, data, scorer, last_query: LastQuery::default() })
-    }
-
-    /// Brings the learned parts up to date with every `rate` and `unrate` so far. It costs a fit.
-    pub fn refresh(&mut self) -> Result<()> {
-        task::run(async |pace| self.refreshed(pace).await).map(|fresh| *self = fresh)
-    }
-
-    /// The model that [`Self::refresh`] would leave, as a call that can pause.
-    pub async fn refreshed(&self, pace: &Pace) -> Result<Self> {
-        Self::fit_paced(&self.data.ratings.compacted()?, self.options.clone(), pace).await
-    }
-
     /// The options in force, with their defaults filled in.
     pub fn settings(&self) -> Options {
         let scale = self.data.scale();

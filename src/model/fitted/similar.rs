@@ -9,7 +9,7 @@ use crate::rank::{Basis, Cause, Part, Query, Recommend, Similar, Who};
 use crate::search::Similarity;
 use crate::search::kernel::Ratio;
 use crate::search::neighbors::Graph;
-use crate::task::{self, Pace};
+use crate::task::{self, Pace, Share};
 use crate::{Result, memory};
 
 /// Which neighbor graph to make.
@@ -63,18 +63,21 @@ impl Recommender {
 
     /// Every user's, or every item's, nearest neighbors.
     pub fn neighbor_graph(&self, options: &GraphOptions) -> Result<NeighborGraph<'_>> {
-        task::run(async |pace| self.neighbor_graph_paced(options, pace).await)
+        task::run(async |pace| self.neighbor_graph_paced(options, Share::WHOLE, pace).await)
     }
 
-    /// [`Self::neighbor_graph`] as a call that can pause.
+    /// [`Self::neighbor_graph`] as a call that can pause, or one worker's share of it, for
+    /// [`Graph::merge`].
     pub async fn neighbor_graph_paced(
         &self,
         GraphOptions { k, of, only }: &GraphOptions,
+        share: Share,
         pace: &Pace,
     ) -> Result<NeighborGraph<'_>> {
         let k = k.unwrap_or(self.data.search.k());
         ensure!(k > 0, InvalidOption, "k must be at least 1");
-        let search = self.data.neighbors(*of)?;
+        share.check()?;
+        let search = self.data.index(*of, &pace.part(0.0, 0.0)).await?;
         let rows = search.matrix.rows;
         let present = memory::collect(rows.present())?;
         let find = |id: &String| match of {
@@ -84,9 +87,9 @@ impl Recommender {
         let graph = match only {
             Some(ids) => {
                 let queries = memory::try_collect(ids.iter().map(find))?;
-                search.partial_graph(k, &queries, &present, pace).await?
+                search.partial_graph(k, &queries, &present, share, pace).await?
             }
-            None => search.graph(k, &present, pace).await?,
+            None => search.graph(k, &present, share, pace).await?,
         };
         let ids = memory::collect(present.iter().map(|&row| rows.ids().name(row)))?;
         Ok(NeighborGraph { ids, graph })

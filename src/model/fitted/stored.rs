@@ -47,10 +47,11 @@ impl Recommender {
 
     pub(in crate::model) async fn restore(file: &Sections<'_>, pace: &Pace) -> Result<Self> {
         let (ratings, options) =
-            (file.ratings(&pace.part(0.0, 0.8)).await?, Options::restore(file)?);
+            (file.ratings(&pace.part(0.0, 0.6)).await?, Options::restore(file)?);
         let biases = Biases::restore(file, file.list("biases.users")?)?;
         let data = Data::new(ratings.with_catalog_items()?, options.search.clone(), Some(biases))?;
-        let scorer = options.method.restore_scorer(&data, file, &pace.part(0.8, 1.0)).await?;
-        Ok(Self { options, data, scorer, last_query: LastQuery::default() })
+        let scorer = options.method.restore_scorer(&data, file, &pace.part(0.6, 0.7)).await?;
+        let model = Self { options, data, scorer, last_query: LastQuery::default() };
+        model.index(&pace.part(0.7, 1.0)).await.map(|()| model)
     }
 }

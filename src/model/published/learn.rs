@@ -6,7 +6,7 @@ use super::{SIMILARITY_STEPS, WEIGHT_STEPS};
 use crate::data::{Csr, Ratings, Row};
 use crate::error::ensure;
 use crate::format::{Kind, Writer};
-use crate::methods::{Data, learn_links, nearest_items};
+use crate::methods::{Data, cut_long_users, learn_links, nearest_items};
 use crate::rank::Basis;
 use crate::search::SearchOptions;
 use crate::task::{self, Pace};
@@ -53,10 +53,12 @@ pub(crate) async fn publish(
     );
     let data = Data::new(supported.compacted()?, SearchOptions::default(), None)?;
     drop(supported);
-    let mut nearest = nearest_items(&data, &pace.part(0.0, 0.4)).await?;
+    let cut = cut_long_users(&data, &pace.part(0.0, 0.0)).await?;
+    let even = cut.as_ref().unwrap_or(&data);
+    let mut nearest = nearest_items(even, &pace.part(0.0, 0.4)).await?;
     keep_supported(&mut nearest, &data.ratings, min_support)?;
     memory::room_for(2 * size_of_val(&nearest.indices[..]))?;
-    let (voters, noise) = learn_links(&data, nearest.clone(), &pace.part(0.4, 1.0)).await?;
+    let (voters, noise) = learn_links(even, nearest.clone(), &pace.part(0.4, 1.0)).await?;
 
     let (items, popularity) = (0..nearest.len() as u32, data.popularity().iter());
     let roots = |row: Row| {

@@ -17,6 +17,11 @@ impl Scan {
         &mut self.scores
     }
 
+    /// Scores nothing.
+    pub fn clear(&mut self) {
+        self.dense(0);
+    }
+
     /// Lists only these positions, for a query that touches few rows.
     pub fn sparse(&mut self, positions: &[u32], score: impl FnMut(u32) -> f32) {
         positions.clone_into(&mut self.positions);

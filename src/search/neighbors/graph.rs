@@ -7,7 +7,7 @@ use super::sorter::Sorter;
 use super::{Neighbor, Search};
 use crate::error::ensure;
 use crate::search::kernel::Scan;
-use crate::task::Pace;
+use crate::task::{Pace, Share};
 use crate::{Result, memory};
 
 /// The most neighbors that one graph may hold.
@@ -32,6 +32,28 @@ impl Graph {
         pairs.map(|(&index, &similarity)| Neighbor { index, similarity })
     }
 
+    /// The best `k` of each row, out of two shares of one graph whose neighbors are in id order.
+    pub async fn merge(&self, other: &Self, k: usize, pace: &Pace) -> Result<Self> {
+        let rows = self.offsets.len() - 1;
+        let most = (self.neighbors.len() + other.neighbors.len()).min(rows.saturating_mul(k));
+        let (mut merged, mut ticker) = (Self::with_room(most)?, pace.ticker("merging", rows));
+        let key = |near: &Neighbor| Key::new(near.similarity, near.index);
+        for row in 0..rows as u32 {
+            let (mut a, mut b) = (self.row(row).peekable(), other.row(row).peekable());
+            let best = std::iter::from_fn(|| match (a.peek(), b.peek()) {
+                (Some(next_a), Some(next_b)) if key(next_b) < key(next_a) => b.next(),
+                _ => a.next().or_else(|| b.next()),
+            });
+            for near in best.take(k) {
+                merged.neighbors.push(near.index);
+                merged.similarities.push(near.similarity);
+            }
+            memory::push(&mut merged.offsets, merged.neighbors.len() as u32)?;
+            ticker.tick(row as usize).await;
+        }
+        Ok(merged)
+    }
+
     fn with_room(neighbors: usize) -> Result<Self> {
         Ok(Self {
             offsets: vec![0],
@@ -47,20 +69,20 @@ impl Graph {
         memory::reserve(&mut self.similarities, keys.len())?;
         self.neighbors.extend(keys.iter().map(|key| numbers[key.place() as usize]));
         self.similarities.extend(keys.iter().map(|key| key.similarity()));
-        self.offsets.push(self.neighbors.len() as u32);
-        Ok(())
+        memory::push(&mut self.offsets, self.neighbors.len() as u32)
     }
 }
 
 impl Search<'_> {
     /// The `k` nearest rows of each of `rows`, which must list every row that has ratings. The graph
-    /// numbers neighbors by their place in that list.
-    pub async fn graph(self, k: usize, rows: &[u32], pace: &Pace) -> Result<Graph> {
+    /// numbers neighbors by their place in that list. A `share` looks at some of the pairs, for
+    /// [`Graph::merge`] to put together.
+    pub async fn graph(self, k: usize, rows: &[u32], share: Share, pace: &Pace) -> Result<Graph> {
         let k = self.check_size(k, rows.len())?;
         if !self.scanner.scores_pairs_once(self.matrix, k) {
-            return self.partial_graph(k, rows, rows, pace).await;
+            return self.partial_graph(k, rows, rows, share, pace).await;
         }
-        let lists = self.shortlist(k, &pace.part(0.0, 0.8)).await?;
+        let lists = self.shortlist(k, share, &pace.part(0.0, 0.8)).await?;
         let (positions, numbers) = (self.positions_of(rows), self.numbers_of(rows));
         let mut graph = Graph::with_room(
             positions.iter().map(|&position| lists.of(position).len().min(k)).sum(),
@@ -80,6 +102,7 @@ impl Search<'_> {
         k: usize,
         queries: &[u32],
         rows: &[u32],
+        share: Share,
         pace: &Pace,
     ) -> Result<Graph> {
         /// Sparse data may fill only a little of its lists, so past this the graph grows as needed.
@@ -87,11 +110,14 @@ impl Search<'_> {
         let k = self.check_size(k, queries.len())?;
         let (places, numbers) = (self.places(), self.numbers_of(rows));
         let mut graph = Graph::with_room(MOST_RESERVED.min(k * queries.len()))?;
-        let (mut compare, mut scan) = (self.scanner.start(self.matrix), Scan::default());
+        let (mut scanning, mut scan) = (self.scanner.start(self.matrix), Scan::default());
         let (mut selector, mut ticker) =
             (Selector::default(), pace.ticker("neighbors", queries.len()));
         for (done, (&row, position)) in queries.iter().zip(self.positions_of(queries)).enumerate() {
-            compare(self.matrix.rows.row(row), places.len(), &mut scan);
+            match share.has(done) {
+                true => scanning.scan(self.matrix.rows.row(row), places.len(), &mut scan),
+                false => scan.clear(),
+            }
             scan.forget(position);
             graph.push(selector.best(&scan, k, |position| places[position]), &numbers)?;
             ticker.tick(done).await;
@@ -100,13 +126,17 @@ impl Search<'_> {
     }
 
     /// Scores each pair once: a row is compared with those before it, and offered to their lists.
-    async fn shortlist(self, k: usize, pace: &Pace) -> Result<Shortlists> {
+    async fn shortlist(self, k: usize, share: Share, pace: &Pace) -> Result<Shortlists> {
         let places = self.places();
         let mut lists = Shortlists::new(places.len(), k)?;
-        let (mut compare, mut scan) = (self.scanner.start(self.matrix), Scan::default());
+        let (mut scanning, mut scan) = (self.scanner.start(self.matrix), Scan::default());
         let mut ticker = pace.ticker("neighbors", places.len());
         for (position, &place) in places.iter().enumerate() {
-            compare(self.matrix.rows.row(self.row_at(position as u32)), position, &mut scan);
+            let row = self.matrix.rows.row(self.row_at(position as u32));
+            match share.has(position) {
+                true => scanning.scan(row, position, &mut scan),
+                false => scan.clear(),
+            }
             lists.offer_to_each(&scan, place)?;
             lists.open_next(&scan, &places)?;
             ticker.tick(position).await;

@@ -15,7 +15,7 @@ pub(crate) use sieve::Sieve;
 
 use crate::data::{Matrix, Row};
 use crate::search::kernel::Scan;
-use crate::search::similarity::Scanner;
+use crate::search::similarity::{Scanner, Scanning};
 use crate::{Result, memory};
 
 /// A row, and how like the query it is.
@@ -25,6 +25,14 @@ pub struct Neighbor {
     pub index: u32,
     /// Its similarity to the query.
     pub similarity: f32,
+}
+
+/// Those of the first `k` who are at all alike.
+pub(crate) fn alike(nearest: &[Neighbor], k: usize) -> &[Neighbor] {
+    match &nearest[..k.min(nearest.len())] {
+        all @ [.., last] if last.similarity > 0.0 => all,
+        some => &some[..some.partition_point(|near| near.similarity > 0.0)],
+    }
 }
 
 /// A matrix with the scanner that was prepared for it.
@@ -38,6 +46,7 @@ pub(crate) struct Search<'a> {
 pub(crate) struct Found<'a> {
     search: Search<'a>,
     scan: Scan,
+    scanning: Box<dyn Scanning + 'a>,
 }
 
 impl<'a> Search<'a> {
@@ -48,12 +57,12 @@ impl<'a> Search<'a> {
 
     /// Compares `query` with every row but `itself`.
     pub fn find(self, query: Row, itself: Option<u32>) -> Found<'a> {
-        let mut scan = Scan::default();
-        self.scanner.start(self.matrix)(query, self.matrix.rows.size(), &mut scan);
+        let (mut scanning, mut scan) = (self.scanner.start(self.matrix), Scan::default());
+        scanning.scan(query, self.matrix.rows.size(), &mut scan);
         if let Some(row) = itself {
             scan.forget(self.scanner.position_of(row));
         }
-        Found { search: self, scan }
+        Found { search: self, scan, scanning }
     }
 
     /// Compares one row with all the others.
@@ -80,6 +89,20 @@ impl Found<'_> {
             index: indices[key.place() as usize],
             similarity: key.similarity(),
         }))
+    }
+
+    /// How many rows there are.
+    pub fn rows(&self) -> usize {
+        self.search.matrix.rows.size()
+    }
+
+    /// How many columns a row shares with the `query` that this was found for.
+    pub fn common(&self, query: Row, row: u32) -> u32 {
+        self.scanning.common(self.search.scanner.position_of(row)).unwrap_or_else(|| {
+            let mut common = 0;
+            query.for_each_common(self.search.matrix.rows.row(row), |_, _, _| common += 1);
+            common
+        })
     }
 
     /// The similarity of each row, by index; NaN where there is none.

@@ -1,10 +1,10 @@
 //! EJNR, JNR and Jaccard: the similarities that the popcount kernels compute.
 
-use super::{Comparison, ScanFn, Scanner};
+use super::{Comparison, Scanner, Scanning};
 use crate::Result;
 use crate::data::{Matrix, Row};
 use crate::search::kernel::{
-    Bitsets, Columns, Counters, Kernel, Popcount, Ratio, once_is_cheaper, pairs_are_cheaper,
+    Bitsets, Columns, Counters, Kernel, Popcount, Ratio, Scan, once_is_cheaper, pairs_are_cheaper,
 };
 use crate::task::Pace;
 
@@ -50,17 +50,8 @@ impl Scanner for Counting {
         self.ratio.of_rows(query, matrix.rows.row(other), matrix.scale.like_above)
     }
 
-    fn start<'a>(&'a self, matrix: Matrix<'a>) -> ScanFn<'a> {
-        let mut counters = Counters::default();
-        Box::new(move |query, limit, scan| match &self.index {
-            Index::None => {
-                for (other, score) in (0..).zip(scan.dense(limit)) {
-                    *score = self.pair(matrix, query, other);
-                }
-            }
-            Index::Bitsets(bitsets) => bitsets.scan(matrix, self.ratio, query, limit, scan),
-            Index::Columns(columns) => columns.scan(self.ratio, query, limit, &mut counters, scan),
-        })
+    fn start<'a>(&'a self, matrix: Matrix<'a>) -> Box<dyn Scanning + 'a> {
+        Box::new(Run { counting: self, matrix, counters: Counters::default() })
     }
 
     fn columns(&self) -> Option<&Columns> {
@@ -86,5 +77,30 @@ impl Scanner for Counting {
             Index::Columns(columns) => return columns.update(matrix, row, column),
         }
         true
+    }
+}
+
+struct Run<'a> {
+    counting: &'a Counting,
+    matrix: Matrix<'a>,
+    counters: Counters<'a>,
+}
+
+impl Scanning for Run<'_> {
+    fn scan(&mut self, query: Row, limit: usize, scan: &mut Scan) {
+        let Counting { ratio, index, .. } = self.counting;
+        match index {
+            Index::None => {
+                for (other, score) in (0..).zip(scan.dense(limit)) {
+                    *score = self.counting.pair(self.matrix, query, other);
+                }
+            }
+            Index::Bitsets(bitsets) => bitsets.scan(self.matrix, *ratio, query, limit, scan),
+            Index::Columns(columns) => columns.scan(*ratio, query, limit, &mut self.counters, scan),
+        }
+    }
+
+    fn common(&self, position: u32) -> Option<u32> {
+        self.counting.columns().map(|_| self.counters.common(position as usize))
     }
 }

@@ -7,7 +7,7 @@
 use std::ops::AddAssign;
 
 use super::moments::{LEVELS, Moments, Survey, level};
-use super::{ScanFn, Scanner};
+use super::{Scanner, Scanning};
 use crate::Result;
 use crate::data::{Matrix, Row};
 use crate::search::kernel::{Kernel, Scan};
@@ -162,9 +162,9 @@ impl<M: Measure> Scanner for Summing<M> {
         self.merge(matrix, query, &self.survey.moments_of(query), other)
     }
 
-    fn start<'a>(&'a self, matrix: Matrix<'a>) -> ScanFn<'a> {
+    fn start<'a>(&'a self, matrix: Matrix<'a>) -> Box<dyn Scanning + 'a> {
         let mut sums = Vec::new();
-        Box::new(move |query, limit, scan| {
+        Box::new(move |query: Row, limit: usize, scan: &mut Scan| {
             if self.pairwise {
                 let a = self.survey.moments_of(query);
                 for (other, score) in (0..).zip(scan.dense(limit)) {

@@ -128,16 +128,29 @@ impl Comparison {
     }
 }
 
-/// `scan(query, limit, out)` compares a query with each position below the limit.
-pub(crate) type ScanFn<'a> = Box<dyn FnMut(Row, usize, &mut Scan) + 'a>;
+/// A run of scans, which keeps its scratch space between queries.
+pub(crate) trait Scanning {
+    /// Compares a query with each position below the limit.
+    fn scan(&mut self, query: Row, limit: usize, scan: &mut Scan);
+
+    /// How many columns the last query shares with a position that it scored, if that count is still at hand.
+    fn common(&self, _position: u32) -> Option<u32> {
+        None
+    }
+}
+
+impl<F: FnMut(Row, usize, &mut Scan)> Scanning for F {
+    fn scan(&mut self, query: Row, limit: usize, scan: &mut Scan) {
+        self(query, limit, scan);
+    }
+}
 
 /// A similarity that has been prepared for one matrix, which each call must be given again.
 pub(crate) trait Scanner: Send + Sync {
     /// The similarity of `query` to one row; NaN where it is undefined.
     fn pair(&self, matrix: Matrix, query: Row, other: u32) -> f32;
 
-    /// A function to scan with, which keeps its scratch space between queries.
-    fn start<'a>(&'a self, matrix: Matrix<'a>) -> ScanFn<'a>;
+    fn start<'a>(&'a self, matrix: Matrix<'a>) -> Box<dyn Scanning + 'a>;
 
     /// The index of the `columns` kernel, if that is what it scans.
     fn columns(&self) -> Option<&Columns> {

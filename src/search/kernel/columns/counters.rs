@@ -24,8 +24,10 @@ pub(crate) struct Counters<'a> {
     totals: Vec<[i32x4; 2]>,
     /// The lists to walk, each with whether the query dislikes its column.
     lists: Vec<(&'a [u32], u32)>,
-    /// Agreements and disagreements at each position of the tail. All zero between queries.
+    /// Agreements and disagreements at each position of the tail.
     tail: Vec<[u16; 2]>,
+    /// How many positions of the head the last scan counted. `None` if it only listed a few.
+    counted: Option<usize>,
     touched: Touched,
 }
 
@@ -40,12 +42,15 @@ impl Columns {
         scan: &mut Scan,
     ) {
         if self.touches_few(query) {
+            counters.counted = None;
             return self.scan_listed(ratio, query, limit, &mut counters.touched, scan);
         }
         let (size, scores) = (query.len() as f32, scan.dense(limit.next_multiple_of(16)));
         let (head, tail) = scores.split_at_mut(self.head.min(scores.len()));
         counters.totals.clear();
-        counters.tail.resize(counters.tail.len().max(tail.len()), [0; 2]);
+        counters.tail.clear();
+        counters.tail.resize(tail.len(), [0; 2]);
+        counters.counted = Some(head.len());
         for (indices, values) in query.indices.chunks(PART).zip(query.values.chunks(PART)) {
             let part = Row { indices, values };
             if !head.is_empty() {
@@ -152,6 +157,19 @@ impl Formula {
 }
 
 impl Counters<'_> {
+    /// How many columns the last query shares with a position that it gave a score.
+    pub fn common(&self, position: usize) -> u32 {
+        let Some(head) = self.counted else { return self.touched.common[position] };
+        match position.checked_sub(head) {
+            Some(in_tail) => self.tail[in_tail].into_iter().map(u32::from).sum(),
+            None if self.totals.is_empty() => {
+                let byte = |counts: &Vec<Counts>| cast_slice::<_, u8>(counts)[counter_of(position)];
+                self.bytes.iter().map(|counts| u32::from(byte(counts))).sum()
+            }
+            None => self.totals[position / 4][1].to_array()[position % 4].cast_unsigned(),
+        }
+    }
+
     /// Adds the byte counters to the totals.
     fn set_aside(&mut self, limit: usize) {
         self.totals.resize(limit / 4, [i32x4::ZERO; 2]);
@@ -183,10 +201,10 @@ impl Counters<'_> {
     }
 
     #[inline(always)]
-    fn score_tail(&mut self, formula: Formula, sizes: &[f32], scores: &mut [f32]) {
+    fn score_tail(&self, formula: Formula, sizes: &[f32], scores: &mut [f32]) {
         let fours = scores.as_chunks_mut().0.iter_mut().zip(sizes.as_chunks().0);
-        for ((scores, sizes), counts) in fours.zip(self.tail.as_chunks_mut::<4>().0) {
-            let counts: Bits = cast(std::mem::take(counts));
+        for ((scores, sizes), counts) in fours.zip(self.tail.as_chunks::<4>().0) {
+            let counts: Bits = cast(*counts);
             let agree = counts & Bits::splat(0xffff);
             *scores = formula.score([cast(agree), cast(agree + (counts >> 16u32))], sizes);
         }

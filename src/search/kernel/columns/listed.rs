@@ -4,13 +4,15 @@ use super::Columns;
 use crate::data::Row;
 use crate::search::kernel::{Ratio, Scan, cost, write_set_bits};
 
-/// Scratch space, which is all zero between queries.
+/// Scratch space. Marks and counts are all zero between queries.
 #[derive(Debug, Default)]
 pub(super) struct Touched {
     /// A bit for each position. Reading them back lists each touched position once.
     marks: Vec<u64>,
     /// Agreements and disagreements at each position.
     counts: Vec<[u32; 2]>,
+    /// Their sum, at the positions that the last query touched. Elsewhere it is stale.
+    pub common: Vec<u32>,
 }
 
 impl Columns {
@@ -66,6 +68,8 @@ impl Columns {
         }
         scan.positions.truncate(found);
 
+        touched.common.resize(touched.common.len().max(limit), 0);
+        let common = &mut touched.common[..limit];
         let (size, sizes) = (query.len() as f32, &self.sizes[..limit]);
         scan.scores.resize(found, 0.0);
         ratio.specialize(
@@ -75,6 +79,7 @@ impl Columns {
                     // Signed integers become floats in fewer instructions.
                     let [agree, disagree] =
                         std::mem::take(&mut counts[position as usize]).map(u32::cast_signed);
+                    common[position as usize] = (agree + disagree).cast_unsigned();
                     *score = ratio.apply(
                         agree as f32,
                         (agree + disagree) as f32,

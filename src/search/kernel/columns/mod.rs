@@ -67,16 +67,26 @@ impl Columns {
         density_threshold: Option<f64>,
         pace: &Pace,
     ) -> Result<Self> {
+        let layout = |sizes: &[f32]| match density_threshold {
+            Some(threshold) => (sizes.len(), threshold * matrix.rows.size() as f64),
+            None => cost::layout(matrix, sizes),
+        };
+        Self::with_layout(matrix, layout, pace).await
+    }
+
+    /// From the rows' lengths, `layout` gives the head's and that of the longest rare column.
+    async fn with_layout(
+        matrix: Matrix<'_>,
+        layout: impl FnOnce(&[f32]) -> (usize, f64),
+        pace: &Pace,
+    ) -> Result<Self> {
         let mut rows = memory::collect(0..matrix.rows.size() as u32)?;
         rows.sort_by_cached_key(|&row| Reverse(matrix.rows.row(row).len()));
         let mut sizes = memory::filled(0.0, rows.len().next_multiple_of(BLOCK))?;
         for (size, &row) in sizes.iter_mut().zip(&rows) {
             *size = matrix.rows.row(row).len() as f32;
         }
-        let (head, rare_up_to) = match density_threshold {
-            Some(threshold) => (sizes.len(), threshold * rows.len() as f64),
-            None => cost::layout(matrix, &sizes),
-        };
+        let (head, rare_up_to) = layout(&sizes);
         let too_long = sizes.partition_point(|&size| size as usize > LONGEST_IN_TAIL);
         let head = head.max(too_long.next_multiple_of(BLOCK));
         let is_dense = |column: Row| column.len() as f64 > rare_up_to;
@@ -197,4 +207,40 @@ fn bit_of(position: u32) -> usize {
 #[inline]
 fn counter_of(position: usize) -> usize {
     position & !15 | (position & 3) << 2 | position >> 2 & 3
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::data::Axis;
+    use crate::generate::Shape;
+    use crate::search::kernel::{Ratio, Scan};
+
+    /// The cost model splits rows into a head and a tail only on data too large for an oracle.
+    #[test]
+    fn every_layout_counts_as_a_merge_does() {
+        let shape = Shape { users: 400, items: 900, ratings: Some(40_000), ..Shape::default() };
+        let ratings = shape.generate().unwrap();
+        let (matrix, like_above) = (ratings.matrix(Axis::Users), ratings.scale().like_above);
+        assert!(matrix.rows.rows().any(|row| row.len() > 255));
+        for layout in [(0, f64::INFINITY), (128, 0.0), (128, 30.0), (256, 30.0), (512, 30.0)] {
+            let made = async |pace: &Pace| Columns::with_layout(matrix, |_| layout, pace).await;
+            let columns = crate::task::run(made).unwrap();
+            let (mut counters, mut scan) = (Counters::default(), Scan::default());
+            for (query, limit) in matrix.rows.rows().zip((1..=400).rev()) {
+                columns.scan(Ratio::Jnr, query, limit, &mut counters, &mut scan);
+                let mut found = vec![None; limit];
+                for (at, &score) in scan.scores.iter().enumerate().filter(|it| !it.1.is_nan()) {
+                    found[scan.position(at) as usize] = Some(score);
+                }
+                for (position, found) in found.into_iter().enumerate() {
+                    let (row, mut common) = (matrix.rows.row(columns.rows[position]), 0);
+                    query.for_each_common(row, |_, _, _| common += 1);
+                    let expected = Ratio::Jnr.of_rows(query, row, like_above);
+                    assert_eq!(found, (common > 0).then_some(expected), "{layout:?}");
+                    assert!(common == 0 || counters.common(position) == common, "{layout:?}");
+                }
+            }
+        }
+    }
 }
