@@ -5,7 +5,7 @@ import { Handle } from "./handle.js";
 import { Ratings } from "./ratings.js";
 import { runTask, type Share } from "./task.js";
 import type * as T from "./types.js";
-import type { ModelHandle } from "./wasm/simd/ejnr.js";
+import type { Item, ModelHandle } from "./wasm/simd/ejnr.js";
 import { itemsOf, packWho } from "./who.js";
 
 /** What one worker has made of a fit's graph of items, if the fit has one. */
@@ -15,11 +15,14 @@ type FitShare = { k: number } | null;
 export class Recommender {
   /** The options that it was fitted with, and the defaults that it chose. */
   readonly settings: T.Settings;
+  /** Of a published model, its privacy guarantee and what it holds. Otherwise `undefined`. */
+  readonly published: T.Contents | undefined;
   readonly #handle: Handle<ModelHandle>;
 
   private constructor(engine: Engine, raw: ModelHandle) {
     this.#handle = new Handle("Recommender", engine, raw);
     this.settings = raw.settings();
+    this.published = raw.contents();
   }
 
   static async fit(ratings: Ratings, options?: T.FitOptions): Promise<Recommender> {
@@ -130,11 +133,27 @@ export class Recommender {
   }
 
   /**
-   * An item-only model for visitors' browsers, with no user's id or row. It is learned anew from the
-   * ratings as they stand, whichever method was fitted, so this takes about as long as a fit.
+   * An item-only model for visitors' browsers, differentially private for each person by default. It
+   * is learned anew from the ratings as they stand, whichever method was fitted. Each call draws new
+   * noise, so each file that you give out adds to what can be learned of a person.
    */
   publish(options?: T.PublishOptions): Uint8Array {
     return this.#fitted((raw) => raw.publish(toOptions(options)));
+  }
+
+  /** What of this model's data a file that it published lacks. It is exact: keep it to yourself. */
+  leftOut(published: ArrayBuffer | ArrayBufferView): T.LeftOut {
+    return this.#fitted((raw) => raw.leftOut(toBytes(published, "a published model")));
+  }
+
+  /** The item's description, where the model has one. */
+  item(id: T.Id): Item | undefined {
+    return this.#handle.use((raw) => raw.item(toId(id, "an item")));
+  }
+
+  /** Every description that the model has, in id order. */
+  catalog(): Item[] {
+    return this.#handle.use((raw) => raw.catalog());
   }
 
   /** Frees the model at once. */
@@ -192,7 +211,7 @@ export class Recommender {
 
   /** For a call that needs the ratings. The build that only serves has no code for these. */
   #fitted<Result>(call: (raw: ModelHandle) => Result): Result {
-    if (!this.#handle.use((raw) => raw.isPublished())) return this.#handle.use(call);
+    if (this.#handle.use(() => !this.published)) return this.#handle.use(call);
     throw new EjnrError(
       "unsupported",
       "a published model holds no users' ratings: it serves only recommend, recommendForGroup, predict and explain for profiles, and similarItems",

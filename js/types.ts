@@ -5,10 +5,13 @@ import type { Id } from "./wasm/simd/ejnr.js";
 export type {
   Activity,
   Aggregation,
+  Contents,
   CountOptions,
   ExplainOptions,
+  Guarantee,
   Id,
   Kernel,
+  LeftOut,
   MethodName as Method,
   Neighborhood,
   Overlap,

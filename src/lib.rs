@@ -40,15 +40,13 @@ pub mod eval;
 mod format;
 #[cfg(feature = "full")]
 pub mod generate;
-#[cfg_attr(
-    not(feature = "full"),
-    allow(dead_code, unused_imports, reason = "only blend has signals")
-)]
 mod links;
 mod memory;
 #[cfg(feature = "full")]
 pub mod methods;
 mod model;
+#[cfg(feature = "full")]
+mod privacy;
 mod rank;
 #[cfg(feature = "full")]
 pub mod read;
@@ -60,7 +58,7 @@ pub mod task;
 mod wasm;
 
 pub use error::{Code, Error, Facts, Result};
-pub use model::{Model, Published};
+pub use model::{Contents, Guarantee, Model, Published, ScaleInUse};
 pub use rank::{
     Explanation, Part, PartKind, Prediction, RankBy, Recommend, Recommendation, Request, Similar,
     SimilarRequest, Source, Strategy, Who,
@@ -68,5 +66,5 @@ pub use rank::{
 #[cfg(feature = "full")]
 pub use {
     data::Ratings,
-    model::{GraphOptions, Lists, NeighborGraph, Options, PublishOptions, Recommender},
+    model::{GraphOptions, LeftOut, Lists, NeighborGraph, Options, PublishOptions, Recommender},
 };

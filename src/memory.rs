@@ -97,7 +97,6 @@ pub(crate) fn try_collect<T>(mut values: impl Iterator<Item = Result<T>>) -> Res
     values.try_for_each(|value| push(&mut vec, value?)).map(|()| vec)
 }
 
-#[cfg(feature = "full")]
 pub(crate) fn owned(text: &str) -> Result<String> {
     room_for(text.len()).map(|()| text.to_owned())
 }

@@ -6,5 +6,5 @@ const purchases = await loadRatings("purchases.csv");
 const model = await Recommender.fit(purchases);
 
 await mkdir("public", { recursive: true });
-await writeFile("public/model.ejnr", model.publish());
+await writeFile("public/model.ejnr", model.publish({ epsilon: Infinity }));
 await writeFile("public/products.json", JSON.stringify(purchases.catalog()));

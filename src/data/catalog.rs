@@ -64,6 +64,11 @@ pub struct Catalog {
 }
 
 impl Catalog {
+    /// [`Self::new`], unless memory would run out.
+    pub(crate) fn within_memory(items: Vec<Item>) -> crate::Result<Self> {
+        crate::memory::room_for(2 * size_of_val(&items[..])).map(|()| Self::new(items))
+    }
+
     /// Of the descriptions of one id, the last that has a field gives it.
     pub fn new(mut items: Vec<Item>) -> Self {
         items.sort_by(|a, b| compare_ids(&a.id, &b.id));

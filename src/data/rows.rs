@@ -122,6 +122,13 @@ pub(crate) struct Csr {
     pub values: Vec<f32>,
 }
 
+/// No rows.
+impl Default for Csr {
+    fn default() -> Self {
+        Self { offsets: vec![0], indices: Vec::new(), values: Vec::new() }
+    }
+}
+
 impl Csr {
     pub fn len(&self) -> usize {
         self.offsets.len() - 1

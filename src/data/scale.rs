@@ -144,6 +144,11 @@ impl Scale {
         typical.clamp(self.low, self.high)
     }
 
+    /// Whether the caller gave the range.
+    pub(crate) fn is_stated(&self) -> bool {
+        self.range == RangeSource::Stated
+    }
+
     /// The distance from the lowest rating to the highest.
     pub fn span(&self) -> f32 {
         self.high - self.low

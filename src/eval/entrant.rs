@@ -17,9 +17,9 @@ pub(super) struct Entrant<'a> {
 impl<'a> Entrant<'a> {
     pub async fn learn(candidate: &Candidate, train: &'a Ratings, pace: &Pace) -> Result<Self> {
         let model = match &candidate.published {
-            Some(options) => {
-                Model::Published(Published::load(&publish(train, options, pace).await?)?.into())
-            }
+            Some(options) => Model::Published(
+                Published::load(&publish(train, None, options, pace).await?)?.into(),
+            ),
             None => {
                 let mut options = candidate.options.clone();
                 options.search.k = candidate.sweep().into_iter().max().flatten();

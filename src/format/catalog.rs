@@ -38,8 +38,8 @@ impl Sections<'_> {
             check((item as usize) < items.len() && (user as usize) < users, "catalog")?;
             let take_said = || -> Result<_> {
                 let (id, title, year) =
-                    (memory::owned(items.name(item))?, text(body)?, body.take()?);
-                let (genres, tags) = (texts(body)?, texts(body)?);
+                    (memory::owned(items.name(item))?, body.text()?, body.take()?);
+                let (genres, tags) = (body.texts()?, body.texts()?);
                 Ok(Arc::new(Item { id, title, year, genres, tags, origin: Origin::Rows }))
             };
             Ok(((item, user), has_said.then(take_said).transpose()?))
@@ -53,7 +53,7 @@ impl Sections<'_> {
     fn catalog(&self) -> Result<Catalog> {
         // Version 1 has no origins, nor tags.
         let new = |body: &mut Body| {
-            Ok(Item { id: text(body)?, origin: Origin::Unknown, ..Item::default() })
+            Ok(Item { id: body.text()?, origin: Origin::Unknown, ..Item::default() })
         };
         let mut items = self.list_of("catalog.ids", new)?;
         check(items.is_sorted_by(|a, b| compare_ids(&a.id, &b.id).is_lt()), "catalog")?;
@@ -63,26 +63,17 @@ impl Sections<'_> {
             items.iter_mut().try_for_each(|item| take(&mut body, item))?;
             body.close()
         };
-        fill("catalog.titles", |body, item| text(body).map(|it| item.title = it))?;
+        fill("catalog.titles", |body, item| body.text().map(|it| item.title = it))?;
         fill("catalog.years", |body, item| body.take().map(|it| item.year = it))?;
-        fill("catalog.genres", |body, item| texts(body).map(|it| item.genres = it))?;
+        fill("catalog.genres", |body, item| body.texts().map(|it| item.genres = it))?;
         if self.has("catalog.origins") {
-            fill("catalog.tags", |body, item| texts(body).map(|it| item.tags = it))?;
+            fill("catalog.tags", |body, item| body.texts().map(|it| item.tags = it))?;
             fill("catalog.origins", |body, item| {
                 let origin = ORIGINS.get(body.take::<usize>()?).ok_or_else(|| corrupt("catalog"));
                 origin.map(|&it| item.origin = it)
             })?;
         }
-        let imdb = self.list_of("catalog.imdb", |body| Ok((body.take()?, text(body)?)))?;
-        memory::room_for(2 * size_of_val(&items[..]))?;
-        Ok(Catalog::new(items).with_imdb(imdb))
+        let imdb = self.list_of("catalog.imdb", |body| Ok((body.take()?, body.text()?)))?;
+        Ok(Catalog::within_memory(items)?.with_imdb(imdb))
     }
-}
-
-fn text(body: &mut Body) -> Result<String> {
-    memory::owned(body.take()?)
-}
-
-fn texts(body: &mut Body) -> Result<Vec<String>> {
-    body.take_list(text)
 }

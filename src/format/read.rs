@@ -62,7 +62,8 @@ impl<'a> Sections<'a> {
         self.bodies.push((tag, body.into()));
     }
 
-    fn find(&self, tag: &'static str) -> Option<Body<'_>> {
+    /// A section that a file may lack, to be read piece by piece.
+    pub fn find(&self, tag: &'static str) -> Option<Body<'_>> {
         self.bodies.iter().find(|known| known.0 == tag).map(|(_, bytes)| Body { tag, bytes })
     }
 
@@ -143,6 +144,14 @@ impl<'a> Body<'a> {
             list.push(take(self)?);
         }
         Ok(list)
+    }
+
+    pub fn text(&mut self) -> Result<String> {
+        memory::owned(self.take()?)
+    }
+
+    pub fn texts(&mut self) -> Result<Vec<String>> {
+        self.take_list(Self::text)
     }
 
     /// Refuses a body that goes on after all has been taken.

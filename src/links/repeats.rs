@@ -1,6 +1,8 @@
 //! What someone is due to have again.
 
-use crate::data::{Kind, Scale, Time};
+use crate::Result;
+use crate::data::{Kind, MAX_TIME, Scale, Time};
+use crate::format::{self, Sections};
 use crate::rank::{Cause, Had, Scores, Source, Timeline};
 
 /// An item that someone has only just had again keeps this share of its score.
@@ -16,6 +18,19 @@ pub(crate) struct Repeats {
 }
 
 impl Repeats {
+    pub fn restore(file: &Sections) -> Result<Self> {
+        let (rates, now) = (file.list::<f32>("repeats.rates")?, file.optional("repeats.now")?);
+        let sound = rates.iter().all(|rate| *rate > 0.0 && rate.is_finite())
+            && now.is_none_or(|now: Time| now.unsigned_abs() <= MAX_TIME as u64);
+        format::check(sound, "repeats").map(|()| Self { rates, now })
+    }
+
+    #[cfg(feature = "full")]
+    pub fn save(&self, file: &mut format::Writer) {
+        file.put("repeats.rates", &self.rates);
+        file.put_optional("repeats.now", self.now);
+    }
+
     /// Adds, for each of the person's own likes, the share of their steps that it is in. Having had
     /// it once says less than having come back for it, so the first time counts as the item's rate.
     pub fn score(&self, timeline: &Timeline, scale: Scale, gain: f32, scores: &mut Scores) {

@@ -58,11 +58,7 @@ impl Signals {
             let (offsets, indices) = (file.list(offsets)?, file.list(items)?);
             checked(Csr { offsets, indices, values: file.list(weights)? }, basis)
         };
-        let repeats =
-            Repeats { rates: file.list("repeats.rates")?, now: file.optional("repeats.now")? };
-        let sound = repeats.rates.iter().all(|rate| *rate > 0.0 && rate.is_finite())
-            && repeats.now.is_none_or(|now| now.unsigned_abs() <= crate::data::MAX_TIME as u64);
-        format::check(sound, "repeats")?;
+        let repeats = Repeats::restore(file)?;
         let trend = Trend::restore(basis.popularity(), file)?;
         Ok(Self { follows: links(FOLLOWS)?, baskets: links(BASKETS)?, trend, repeats })
     }
@@ -76,8 +72,7 @@ impl Signals {
             file.put(items, &links.indices);
             file.put(weights, &links.values);
         }
-        file.put("repeats.rates", &self.repeats.rates);
-        file.put_optional("repeats.now", self.repeats.now);
+        self.repeats.save(file);
         self.trend.save(file);
     }
 }

@@ -73,6 +73,12 @@ impl Trend {
         }
     }
 
+    /// What the average like has faded to, if likes fade at all.
+    #[cfg(feature = "full")]
+    pub fn remaining(&self) -> Option<f32> {
+        self.remaining
+    }
+
     /// Each item's faded likes. None exceeds its likes.
     pub fn recent(&self) -> &[f32] {
         &self.recent

@@ -16,7 +16,7 @@ mod trending;
 
 pub use bias::{Bias, Popular};
 pub use blend::Blend;
-pub(crate) use blend::{cut_long_users, learn_links, nearest_items};
+pub(crate) use blend::{cut_long_users, learn_links, learn_signals, nearest_items};
 pub(crate) use data::Data;
 pub use factors::{Bnmf, Pmf};
 pub use knn::{Aggregation, ItemKnn, UserKnn, Voting};

@@ -7,12 +7,13 @@ mod published;
 #[cfg(feature = "full")]
 pub use fitted::{GraphOptions, Lists, NeighborGraph, Options, Recommender};
 #[cfg(feature = "full")]
-pub use published::PublishOptions;
-pub use published::Published;
-#[cfg(feature = "full")]
 pub(crate) use published::publish;
+pub use published::{Contents, Guarantee, Published, ScaleInUse};
+#[cfg(feature = "full")]
+pub use published::{LeftOut, PublishOptions};
 
 use crate::Result;
+use crate::data::Catalog;
 use crate::format::{self, Kind, Sections};
 use crate::rank::{Ranker, Recommend};
 use crate::task::{self, Pace};
@@ -30,6 +31,15 @@ impl Model {
     /// Opens a saved or a published model, of this release or an earlier one.
     pub fn load(bytes: &[u8]) -> Result<Self> {
         task::run(async |pace| Self::load_paced(bytes, pace).await)
+    }
+
+    /// The descriptions of its items.
+    pub fn catalog(&self) -> &Catalog {
+        match self {
+            #[cfg(feature = "full")]
+            Self::Fitted(model) => model.ratings().catalog(),
+            Self::Published(model) => model.catalog(),
+        }
     }
 
     /// [`Self::load`] as a call that can pause.

@@ -19,6 +19,11 @@ pub(crate) trait Basis {
 
     fn scale(&self) -> Scale;
 
+    /// A profile's rating, unless it is off the scale.
+    fn check_rating(&self, rating: f32) -> Result<f32> {
+        self.scale().check(rating)
+    }
+
     fn biases(&self) -> &Biases;
 
     /// What the catalog says of the items.

@@ -25,6 +25,7 @@ pub use similar::{Similar, SimilarRequest};
 pub use sum::Source;
 pub(crate) use sum::{Cause, Scores, Sum, Vote};
 pub(crate) use timeline::{Had, Timeline};
+pub(crate) use top::top;
 
 use crate::Result;
 

@@ -57,7 +57,7 @@ impl Query {
         memory::room_for(128 * profile.len())?;
         let mut events = Vec::with_capacity(profile.len());
         for (item, rating, time) in profile {
-            let rating = scale.check(rating.unwrap_or(scale.like()));
+            let rating = basis.check_rating(rating.unwrap_or(scale.like()));
             let rating = rating
                 .map_err(|error| Code::InvalidRating.because(format!("item {item:?}: {error}")))?;
             let in_range = time.is_none_or(|time| (-MAX_TIME..=MAX_TIME).contains(&time));

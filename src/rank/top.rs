@@ -10,7 +10,7 @@ const PILES: usize = 4 * RUN;
 
 /// The `count` candidates with the highest scores, from `least` up, best first. Ties go to the
 /// first id.
-pub(super) fn top(
+pub(crate) fn top(
     basis: &dyn Basis,
     scores: &[f64],
     count: usize,

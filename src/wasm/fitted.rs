@@ -103,6 +103,12 @@ impl ModelHandle {
         copy_out(&fitted(&self.0).publish(&options(given, &[])?)?)
     }
 
+    #[wasm_bindgen(js_name = leftOut)]
+    pub fn left_out(&self, stored: &Uint8Array) -> Result<JsValue> {
+        let published = crate::Published::load(&super::convert::copy_in(stored)?)?;
+        Ok(to_js(&fitted(&self.0).left_out(&published)?))
+    }
+
     pub fn similarity(&self, who: PackedWho, user: &str) -> Result<Option<f64>> {
         with_who(who, |who| fitted(&self.0).similarity(who, user))
     }

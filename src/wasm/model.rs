@@ -10,7 +10,7 @@ use wasm_bindgen::prelude::*;
 use super::convert::{copy_in, copy_out, rating, room_to_copy, to_js};
 use super::options::{TASK_OPTIONS, option, options};
 use super::task::Task;
-use crate::data::{time_of, widen};
+use crate::data::time_of;
 use crate::{Code, Model, Recommend, Result, Who, memory};
 
 #[wasm_bindgen]
@@ -97,14 +97,26 @@ impl ModelHandle {
             Model::Published(model) => to_js(&PublishedSettings {
                 method: "blend",
                 similarity: "ejnr",
-                like_above: widen(model.scale().like_above),
+                like_above: model.contents().scale.like_above,
             }),
         }
     }
 
-    #[wasm_bindgen(js_name = isPublished)]
-    pub fn is_published(&self) -> bool {
-        matches!(*self.0, Model::Published(_))
+    /// Nothing, unless it is a published model.
+    pub fn contents(&self) -> JsValue {
+        match &*self.0 {
+            #[cfg(feature = "full")]
+            Model::Fitted(_) => JsValue::UNDEFINED,
+            Model::Published(model) => to_js(&model.contents()),
+        }
+    }
+
+    pub fn item(&self, id: &str) -> JsValue {
+        to_js(&self.0.catalog().get(id))
+    }
+
+    pub fn catalog(&self) -> JsValue {
+        to_js(&self.0.catalog().items())
     }
 
     pub fn recommend(&self, who: PackedWho, given: &Object) -> Result<JsValue> {

@@ -11,7 +11,7 @@ import { installTarball } from "../support/tarball.js";
 const { project, at, run } = installTarball(new URL("server", import.meta.url));
 
 const ratings = await generateRatings({ users: 3000, items: 50, ratings: 30_000 });
-const published = (await Recommender.fit(ratings)).publish();
+const published = (await Recommender.fit(ratings)).publish({ epsilon: Infinity });
 writeFileSync(at("model.ejnr"), published);
 const picks = (await Recommender.load(published)).recommend([{ item: "1" }]);
 assert.equal(picks.length, 10);

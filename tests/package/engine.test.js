@@ -55,8 +55,8 @@ test("the build that only serves gives a published model's usual answers", async
   const worker = startWorker();
   t.after(worker.terminate);
   const [full, small] = [
-    await Recommender.load(fitted.publish()),
-    await worker.Recommender.load(fitted.publish()),
+    await Recommender.load(fitted.publish({ epsilon: Infinity })),
+    await worker.Recommender.load(fitted.publish({ epsilon: Infinity })),
   ];
   const profile = [
     { item: 1, rating: 5 },

@@ -90,7 +90,7 @@ test("a basket split shows part of each of the latest orders", async () => {
 });
 
 test("the published model is a method, which is shown each user's history", async () => {
-  const publishing = { minSupport: 3 };
+  const publishing = { epsilon: Infinity, minSupport: 3 };
   const methods = [{ method: "published", ...publishing }];
   const [result] = await measures(ratings, { methods, split: { type: "time" } });
   const published = await Recommender.load((await fitted(before)).publish(publishing));

@@ -90,13 +90,15 @@ function sweeps() {
 
       test("the other calls", async () => {
         const model = await Recommender.fit(ratings, { method: "user-knn" });
-        const publish = () => model.publish({ minSupport: 2 });
+        const publish = () => model.publish({ epsilon: Infinity, minSupport: 2 });
         const bytes = publish();
         const published = await Recommender.load(bytes);
         const size = (made) => made.summary.ratings;
         const plan = { methods: [{ method: "item-knn" }], sample: 5 };
         for (const [name, call] of Object.entries({
           publish: () => crc32(publish()),
+          "publish, private": () => model.publish({ epsilon: 100 }).length > 0,
+          leftOut: () => model.leftOut(bytes),
           "load, published": () => briefly(Recommender.load(bytes), (it) => it.recommend([])),
           ...queries(
             published,

@@ -113,7 +113,7 @@ test("a rating takes under two bytes", async () => {
 
 test("a cut, corrupt, newer or foreign file is refused by name", async () => {
   const model = await fit(BASE);
-  for (const bytes of [model.save(), model.publish({ minSupport: 1 })]) {
+  for (const bytes of [model.save(), model.publish({ epsilon: Infinity, minSupport: 1 })]) {
     await refuses(Recommender.load(bytes.subarray(0, -1)), "invalid-model", /cut short/);
     await refuses(Recommender.load(bytes.with(30, ~bytes[30])), "invalid-model", /corrupt/);
     await refuses(Recommender.load(Uint8Array.of(...bytes, 0)), "invalid-model", /corrupt/);

@@ -24,7 +24,7 @@ const catalog = [{ id: "x", title: "Tea", tags: ["green"] }];
 files.orders = (
   await Recommender.fit(await loadRatings(orders, { catalog }), { method: "user-knn" })
 ).save();
-files.published = (await fit(STORED_ROWS)).publish({ minSupport: 1 });
+files.published = (await fit(STORED_ROWS)).publish({ epsilon: Infinity, minSupport: 1 });
 
 const [version] = files.blend;
 const write = (path, data) => writeFileSync(new URL(`../fixtures/${path}`, import.meta.url), data);

@@ -38,22 +38,29 @@ fn list<'a, T: Deserialize<'a>>(old: &mut Body<'a>) -> Result<()> {
 }
 
 impl<'a> Migration<'_, 'a> {
+    /// Its model is today's with item weights and the crowd alone.
     fn published(&mut self) -> Result<()> {
-        self.fields(&[
-            ("scale", one::<(f32, f32, f32, bool)>),
-            ("people", one::<u32>),
-            ("biases.mean", one::<f64>),
-            ("noise.usual", one::<f32>),
-        ])?;
+        self.fields(&[("scale", one::<(f32, f32, f32, bool)>)])?;
+        // The share of all people who like an item counted for 0.35.
+        let people: u32 = self.old.take()?;
+        self.new.insert("crowd", [0.35, people as f32].map(f32::to_le_bytes).concat());
+        self.new.insert("repeats.rates", &[0]);
+        self.fields(&[("biases.mean", one::<f64>), ("noise.usual", one::<f32>)])?;
         self.table(&[
             ("items", one::<&str>),
             ("items.raters", one::<u32>),
             ("items.likes", one::<u32>),
             ("biases.items", one::<f32>),
             ("noise.items", one::<f32>),
-            ("items.voters", list::<(u32, u8)>),
+            ("v1.voters", list::<(u32, u8)>),
             ("items.similar", list::<(u32, u16)>),
-        ])
+        ])?;
+        // Weights were in steps of 1, where a table now starts with its largest.
+        let weights = self.new.body("v1.voters")?.bytes;
+        let voters =
+            memory::collect(1f32.to_le_bytes().into_iter().chain(weights.iter().copied()))?;
+        self.new.insert("items.voters", voters);
+        Ok(())
     }
 
     /// The bytes of the next field.

@@ -43,6 +43,11 @@ impl Recommender {
         Options { method: self.options.method.on_scale(scale), like_above, ..self.options.clone() }
     }
 
+    /// The like threshold, if it was given and not taken from the data.
+    pub(super) fn stated_like_above(&self) -> Option<f32> {
+        self.options.like_above.map(|it| it as f32)
+    }
+
     /// The model's ratings as they now stand.
     pub fn ratings(&self) -> &Ratings {
         &self.data.ratings

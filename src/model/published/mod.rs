@@ -1,47 +1,61 @@
 //! The item-only model that a shop can send to every browser: no user's id, and no user's row.
+//!
+//! It scores as `blend` does, with two terms in place of the nearest people: the *tastes* of those
+//! who like the profile's items, and a little of what the whole *crowd* likes. Any table of links
+//! may be empty. A private file, an exact one and one of version 1 differ only in which are.
 
+mod file;
 #[cfg(feature = "full")]
 mod learn;
 
 #[cfg(feature = "full")]
-pub use learn::PublishOptions;
-#[cfg(feature = "full")]
 pub(crate) use learn::publish;
-use serde::de::DeserializeOwned;
+#[cfg(feature = "full")]
+pub use learn::{LeftOut, PublishOptions};
+use serde::Serialize;
 
-use crate::data::{Csr, Ids, Scale, compare_ids, widen};
+use crate::data::{self, Catalog, Csr, Ids, Scale, widen};
 use crate::error::ensure;
-use crate::format::{self, Kind, Sections};
-use crate::links::{Content, Links, Noise, Recency};
+use crate::format::{Kind, Sections};
+use crate::links::{Content, Links, Recency, Signals, add_votes};
 use crate::rank::{
-    Basis, Biases, Evidence, LastQuery, Popularity, Query, Ranker, Recommend, Scores, Source, Sum,
+    Basis, Biases, Cause, Evidence, LastQuery, Popularity, Query, Ranker, Recommend, Scores,
+    Source, Sum, top,
 };
 use crate::{Code, Result, memory};
 
-/// With no neighbors to ask, the share of everybody who likes an item counts for this much.
-/// Item weights alone lose to popularity for a short profile.
-const CROWD: f32 = 0.35;
-/// A weight is stored as its square root, in this many steps.
-const WEIGHT_STEPS: f32 = 255.0;
-const SIMILARITY_STEPS: f32 = 1000.0;
+/// The votes by taste are divided by this power of the number of likes.
+const LENGTH_EXPONENT: f64 = 0.65;
+/// Where baskets speak for someone's latest orders, tastes look further back.
+const ORDERS: Recency = Recency { decay: 0.6, steps: u32::MAX };
+/// Where similarity is taken from scores, this score makes two items half alike.
+const HALF_ALIKE: f64 = 0.3;
 
 /// A model that knows items alone. It answers for profiles, through [`Recommend`].
 ///
 /// ```
 /// use ejnr::{Options, PublishOptions, Published, Ratings, Recommend, Recommender};
 ///
-/// let orders = [("ann", "tea", None), ("ben", "tea", None), ("ben", "wig", None)];
-/// let model = Recommender::fit(&Ratings::new(orders)?, Options::default())?;
-/// let published = Published::load(&model.publish(&PublishOptions { min_support: 2 })?)?;
-/// assert!(published.knows_item("tea") && !published.knows_item("wig"));
+/// let names = Vec::from_iter((0..500).map(|n| format!("customer {n}")));
+/// let orders = names.iter().flat_map(|name| [(&**name, "tea", None), (name, "cups", None)]);
+/// let ratings = Ratings::new(orders.chain([("eve", "wig", None)]))?;
+/// let model = Recommender::fit(&ratings, Options::default())?;
+/// let published = Published::load(&model.publish(&PublishOptions::default())?)?;
+/// assert_eq!(published.contents().guarantee.unwrap().epsilon, 8.0);
+/// assert_eq!(model.left_out(&published)?.items, ["wig"]);
 /// # Ok::<(), ejnr::Error>(())
 /// ```
 pub struct Published {
     bytes: Vec<u8>,
+    guarantee: Option<Guarantee>,
+    min_support: Option<usize>,
     items: Items,
+    /// For each item, those that people who like it like too.
+    tastes: Csr,
     links: Links,
-    /// Each item's nearest items, best first.
-    similar: Csr,
+    signals: Signals,
+    /// Each item's nearest items by EJNR, best first. Only exact data can tell these.
+    similar: Option<Csr>,
     /// The crowd's part in each item's score.
     prior: Vec<f32>,
     last_query: LastQuery,
@@ -51,8 +65,58 @@ struct Items {
     ids: Ids,
     popularity: Vec<Popularity>,
     scale: Scale,
+    /// The scale comes from noisy counts, which may have missed its rarest ratings.
+    is_scale_estimated: bool,
     biases: Biases,
+    catalog: Catalog,
     content: Content,
+}
+
+/// Differential privacy for each person: with all of one person's rows or with none, any set of
+/// files is at most e^epsilon times as likely, plus delta.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Guarantee {
+    /// How much one person can have swayed the file.
+    pub epsilon: f64,
+    /// The chance that `epsilon` does not hold.
+    pub delta: f64,
+}
+
+/// What a published model says of itself.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct Contents {
+    /// Absent if the file carries none: it is exact, or of version 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub guarantee: Option<Guarantee>,
+    /// The `minSupport` that it was published with, if any. Version 1 does not say.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub min_support: Option<usize>,
+    /// How many items it names.
+    pub items: usize,
+    /// How many of those have a title.
+    pub titles: usize,
+    /// How many links between items it holds.
+    pub links: usize,
+    /// The ratings that it takes and predicts.
+    pub scale: ScaleInUse,
+}
+
+/// The range and the kind of a published model's ratings.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct ScaleInUse {
+    /// The lowest rating.
+    pub low: f64,
+    /// The highest rating.
+    pub high: f64,
+    /// Ratings above this are likes.
+    pub like_above: f64,
+    /// What the data's values were. Only of ratings does a predicted one mean anything.
+    pub kind: data::Kind,
 }
 
 impl Published {
@@ -69,75 +133,26 @@ impl Published {
         &self.bytes
     }
 
-    /// The range of the ratings that it takes and predicts.
-    pub fn scale(&self) -> Scale {
-        self.items.scale
+    /// The descriptions that came with it.
+    pub fn catalog(&self) -> &Catalog {
+        &self.items.catalog
     }
 
-    /// Refuses figures that no publisher could have written.
-    pub(super) fn restore(file: &Sections, bytes: &[u8]) -> Result<Self> {
-        let people: u32 = file.get("people")?;
-        let items = Items::restore(file, people)?;
-        let size = items.popularity.len();
-        let weight = |root: u8| (f32::from(root) / WEIGHT_STEPS).powi(2);
-        let voters = item_lists(file, "items.voters", size, weight)?;
-        let similarity = |steps: u16| f32::from(steps) / SIMILARITY_STEPS;
-        let similar = item_lists(file, "items.similar", size, similarity)?;
-        let links = Links::restore(&items, voters, Noise::restore(file)?)?;
-        let crowd = |(item, damping): (&Popularity, &f32)| {
-            CROWD * item.likes as f32 / people as f32 * damping
-        };
-        let prior = memory::collect(items.popularity.iter().zip(&links.damping).map(crowd))?;
-        let bytes = memory::room_for(bytes.len()).map(|()| bytes.to_vec())?;
-        Ok(Self { bytes, items, links, similar, prior, last_query: LastQuery::default() })
-    }
-}
-
-impl Items {
-    fn restore(file: &Sections, people: u32) -> Result<Self> {
-        let (scale, ids) = (file.scale()?, file.ids("items")?);
-        memory::work_on(ids.len())?;
-        let (raters, likes) = (file.list::<u32>("items.raters")?, file.list("items.likes")?);
-        let biases = Biases::restore(file, Vec::new())?;
-        let sound = [raters.len(), likes.len()] == [ids.len(); 2]
-            && raters
-                .iter()
-                .zip(&likes)
-                .all(|(raters, &likes)| (1.max(likes)..=people).contains(raters))
-            && scale.check(biases.mean as f32).is_ok()
-            && (1..ids.len()).all(|at| compare_ids(ids.get(at - 1), ids.get(at)).is_lt());
-        format::check(sound, "items")?;
-        let popularity =
-            raters.into_iter().zip(likes).map(|(raters, likes)| Popularity { raters, likes });
-        let ids = Ids::from_sorted(ids);
-        Ok(Self {
-            content: Content::new(&ids, std::iter::empty())?,
-            ids,
-            popularity: memory::collect(popularity)?,
-            scale,
-            biases,
-        })
-    }
-}
-
-/// For each of `size` items, a list of other items, each with a value.
-fn item_lists<Stored: DeserializeOwned>(
-    file: &Sections,
-    tag: &'static str,
-    size: usize,
-    value: impl Fn(Stored) -> f32,
-) -> Result<Csr> {
-    let mut lists = Csr { offsets: vec![0], indices: Vec::new(), values: Vec::new() };
-    file.list_of(tag, |body| {
-        for _ in 0..body.take_count()? {
-            let (item, stored): (u32, _) = body.take()?;
-            format::check((item as usize) < size, tag)?;
-            memory::push(&mut lists.indices, item)?;
-            memory::push(&mut lists.values, value(stored))?;
+    /// Its guarantee, and what it holds.
+    pub fn contents(&self) -> Contents {
+        let Signals { follows, baskets, .. } = &self.signals;
+        let tables = [&self.tastes, &self.links.voters, follows, baskets];
+        let Scale { low, high, like_above, kind, .. } = self.items.scale;
+        let [low, high, like_above] = [low, high, like_above].map(widen);
+        Contents {
+            guarantee: self.guarantee,
+            min_support: self.min_support,
+            items: self.items.popularity.len(),
+            titles: self.catalog().given().filter(|item| !item.title.is_empty()).count(),
+            links: tables.iter().map(|table| table.indices.len()).sum(),
+            scale: ScaleInUse { low, high, like_above, kind },
         }
-        memory::push(&mut lists.offsets, lists.indices.len() as u32)
-    })?;
-    format::check(lists.len() == size, tag).map(|()| lists)
+    }
 }
 
 impl Basis for Items {
@@ -151,6 +166,12 @@ impl Basis for Items {
 
     fn scale(&self) -> Scale {
         self.scale
+    }
+
+    fn check_rating(&self, rating: f32) -> Result<f32> {
+        let (Scale { low, high, .. }, span) = (self.scale, self.scale.span());
+        let is_near = self.is_scale_estimated && (low - span..=high + span).contains(&rating);
+        self.scale.check(rating).or_else(|off| is_near.then(|| rating.clamp(low, high)).ok_or(off))
     }
 
     fn content(&self) -> Result<&Content> {
@@ -168,7 +189,6 @@ impl Recommend for Published {
     }
 }
 
-/// A blend in which the crowd stands in for the neighbors.
 impl Evidence for Published {
     fn source(&self) -> Source {
         Source::Neighbors
@@ -182,9 +202,18 @@ impl Evidence for Published {
         &self.last_query
     }
 
+    fn uses_catalog(&self) -> bool {
+        true
+    }
+
     fn score(&self, query: &Query, scores: &mut Scores) -> Result<()> {
-        self.links.score(&self.items, query, Recency::TASTE, scores);
-        Ok(())
+        let recency = self.signals.recency_of_links();
+        let of_tastes = if self.signals.baskets.indices.is_empty() { recency } else { ORDERS };
+        let (likes, total) = of_tastes.weigh(&query.timeline, self.items.scale);
+        let gain = f64::from(total).powf(-LENGTH_EXPONENT);
+        add_votes(&self.tastes, &likes, Cause::Item, gain, scores);
+        self.links.score(&self.items, query, recency, scores);
+        self.signals.score(&self.items, query, Links::unit(&self.items), scores)
     }
 
     fn prior(&self) -> Option<&[f32]> {
@@ -197,7 +226,18 @@ impl Evidence for Published {
     }
 
     fn nearest_items(&self, item: u32, count: usize) -> Result<Vec<(u32, f64)>> {
-        let similar = |(other, ejnr)| (other, widen(ejnr));
-        memory::collect(self.similar.row(item).iter().take(count).map(similar))
+        if let Some(similar) = &self.similar {
+            let nearest = similar.row_or_empty(item).iter().take(count);
+            return memory::collect(nearest.map(|(other, ejnr)| (other, widen(ejnr))));
+        }
+        // Otherwise they are the picks for someone who likes this item and nothing else.
+        let profile = [(self.items.ids.name(item), None, None)];
+        let mut scores = Scores::new(self.items.popularity.len(), self.source(), None)?;
+        self.score(&Query::of_profile(&self.items, profile.into_iter())?, &mut scores)?;
+        let (totals, half) = (scores.totals, HALF_ALIKE * f64::from(Links::unit(&self.items)));
+        let best =
+            top(&self.items, &totals, count, 0.0, |at| at != item as usize && totals[at] > 0.0);
+        let alike = |other: u32| totals[other as usize] / (totals[other as usize] + half);
+        memory::collect(best.into_iter().map(|other| (other, alike(other))))
     }
 }

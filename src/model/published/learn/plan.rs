@@ -1,0 +1,72 @@
+//! How the budget is divided, and how what it buys is mixed. Both follow from the survey and from
+//! what is public.
+
+use super::survey::Survey;
+use super::{LINKS, Public};
+use crate::data::Kind;
+
+/// The survey's share of the budget.
+pub(super) const SURVEY: f64 = 0.03;
+
+/// Each later release's share. One that the data has no use for has none.
+pub(super) struct Shares {
+    pub items: f64,
+    pub labels: f64,
+    pub trend: f64,
+    pub biases: f64,
+    pub tastes: f64,
+    pub pairs: f64,
+}
+
+impl Shares {
+    pub fn new(survey: &Survey, public: &Public) -> Self {
+        let has_catalog = !public.catalog.is_empty();
+        // Ids that no catalog lists must pass a threshold, which rises with the noise.
+        let items = match (has_catalog, survey.has_labels) {
+            (true, _) => 1.5,
+            (false, true) => 4.5,
+            (false, false) => 3.0,
+        };
+        // What shares an order says far more than a taste does, once words tell where to look.
+        let can_aim = has_catalog || survey.has_labels || public.nearest.is_some();
+        let (tastes, pairs) = match (survey.has_orders, can_aim) {
+            (true, true) => (1.0, 5.5),
+            (true, false) => (4.0, 2.5),
+            (false, true) => (6.0, 1.2),
+            (false, false) => (6.0, 0.0),
+        };
+        let labels = if survey.has_labels { 2.0 } else { 0.0 };
+        let trend = if survey.now.is_some() { 1.0 } else { 0.0 };
+        let biases = if survey.scale.kind == Kind::Ratings { 0.4 } else { 0.0 };
+
+        let weights = [items, labels, trend, biases, tastes, pairs];
+        let each = (1.0 - SURVEY) / weights.iter().sum::<f64>();
+        let [items, labels, trend, biases, tastes, pairs] = weights.map(|weight| weight * each);
+        Self { items, labels, trend, biases, tastes, pairs }
+    }
+}
+
+/// The weight of the usual item's strongest link in each table.
+pub(super) struct Mix {
+    pub tastes: f32,
+    pub pairs: f32,
+    /// The pairs that were thought likely, which steadies the noisy ones.
+    pub likely: f32,
+    /// The pairs once more, for the latest items of a history alone.
+    pub baskets: f32,
+    /// How many links an item keeps of the first three together.
+    pub links: usize,
+}
+
+impl Mix {
+    pub fn new(survey: &Survey, public: &Public) -> Self {
+        // An exact model has all of blend's links as well, and these stand in for its people alone.
+        let (tastes, pairs, likely, baskets) = match (survey.has_orders, public.nearest.is_some()) {
+            (false, false) => (0.5, 0.15, 0.0, 0.0),
+            (true, false) => (0.02, 0.13, 0.07, 0.1),
+            (false, true) => (0.15, 0.15, 0.0, 0.0),
+            (true, true) => (0.02, 0.02, 0.0, 0.0),
+        };
+        Self { tastes, pairs, likely, baskets, links: if survey.has_orders { 30 } else { LINKS } }
+    }
+}
