@@ -1,8 +1,9 @@
 //! The terms of a score that come from time, from baskets and from the catalog.
 
-use super::{Recency, Repeats, Trend, add_votes, checked};
+use super::{Recency, Repeats, Trend, add_votes};
 use crate::Result;
 use crate::data::Csr;
+#[cfg(feature = "full")]
 use crate::format::{self, Sections};
 use crate::rank::{Basis, Cause, Query, Scores};
 
@@ -53,10 +54,11 @@ impl Signals {
         }
     }
 
+    #[cfg(feature = "full")]
     pub fn restore(basis: &dyn Basis, file: &Sections) -> Result<Self> {
         let links = |[offsets, items, weights]: [&'static str; 3]| {
             let (offsets, indices) = (file.list(offsets)?, file.list(items)?);
-            checked(Csr { offsets, indices, values: file.list(weights)? }, basis)
+            super::checked(Csr { offsets, indices, values: file.list(weights)? }, basis)
         };
         let repeats = Repeats::restore(file)?;
         let trend = Trend::restore(basis.popularity(), file)?;
@@ -77,5 +79,7 @@ impl Signals {
     }
 }
 
+#[cfg(feature = "full")]
 const FOLLOWS: [&str; 3] = ["follows.offsets", "follows.items", "follows.weights"];
+#[cfg(feature = "full")]
 const BASKETS: [&str; 3] = ["baskets.offsets", "baskets.items", "baskets.weights"];

@@ -36,8 +36,6 @@ const LINKS: usize = 70;
 const PEOPLE_PER_TOTAL: f32 = 20.0;
 /// The usual item's recent likes, as a share of its likes.
 const RECENT: f32 = 0.1;
-/// What the item that is most liked now adds to everybody's scores.
-const CROWD: f32 = 0.05;
 
 /// The file for these ratings. `like_above` is the threshold, if the publisher has stated one.
 pub(crate) async fn publish(
@@ -151,7 +149,7 @@ async fn from_releases<'a>(
     let baskets = scaled(&pairs, &list, mix.baskets)?;
     let trend = Trend::new(&popularity, recent)?;
     Ok(Learned {
-        crowd: (CROWD, trend.recent().iter().copied().fold(1.0, f32::max)),
+        crowd: (mix.crowd, trend.recent().iter().copied().fold(1.0, f32::max)),
         signals: Signals {
             follows: Csr::default(),
             baskets,

@@ -26,7 +26,8 @@ const LEAN_EXPONENT: f32 = 0.3;
 /// Where there is noise, a pair weighs less in a person's part by this power of its items' totals:
 /// two bestsellers stand clear of it anyway.
 const BALANCE_EXPONENT: f32 = 0.2;
-/// A link is divided by its source's total to this power.
+/// A link is divided by its source's total. Where there is noise, which that would blow up for a rare
+/// source, it is divided by this power of it.
 const SOURCE_EXPONENT: f32 = 0.75;
 
 /// For each item, the others worth asking about: the more popular of its matches in the catalog, or
@@ -88,8 +89,9 @@ pub(super) fn learn(
     once.values.iter_mut().zip(together).for_each(|(value, [total])| *value = total - floor);
     once.retain(|_, _, total| total > 0.0);
     let (back, mut links) = (once.transpose(list.len())?, Strongest::new(LINKS));
+    let exponent = if list.noise > 0.0 { SOURCE_EXPONENT } else { 1.0 };
     for item in 0..list.len() as u32 {
-        let unit = list.weight(item).powf(-SOURCE_EXPONENT);
+        let unit = list.weight(item).powf(-exponent);
         let both_ways = once.row(item).iter().chain(back.row(item).iter());
         links.add_row(both_ways.map(|(other, total)| (other, total * unit)))?;
     }

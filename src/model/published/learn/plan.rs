@@ -54,6 +54,8 @@ pub(super) struct Mix {
     pub likely: f32,
     /// The pairs once more, for the latest items of a history alone.
     pub baskets: f32,
+    /// What the item that is most liked now adds to everybody's scores.
+    pub crowd: f32,
     /// How many links an item keeps of the first three together.
     pub links: usize,
 }
@@ -61,12 +63,20 @@ pub(super) struct Mix {
 impl Mix {
     pub fn new(survey: &Survey, public: &Public) -> Self {
         // An exact model has all of blend's links as well, and these stand in for its people alone.
-        let (tastes, pairs, likely, baskets) = match (survey.has_orders, public.nearest.is_some()) {
-            (false, false) => (0.5, 0.15, 0.0, 0.0),
-            (true, false) => (0.02, 0.13, 0.07, 0.1),
-            (false, true) => (0.15, 0.15, 0.0, 0.0),
-            (true, true) => (0.02, 0.02, 0.0, 0.0),
-        };
-        Self { tastes, pairs, likely, baskets, links: if survey.has_orders { 30 } else { LINKS } }
+        let (tastes, pairs, likely, baskets, crowd) =
+            match (survey.has_orders, public.nearest.is_some()) {
+                (false, false) => (0.5, 0.15, 0.0, 0.0, 0.05),
+                (true, false) => (0.02, 0.13, 0.07, 0.1, 0.05),
+                (false, true) => (0.15, 0.17, 0.0, 0.0, 0.13),
+                (true, true) => (0.02, 0.02, 0.0, 0.0, 0.05),
+            };
+        Self {
+            tastes,
+            pairs,
+            likely,
+            baskets,
+            crowd,
+            links: if survey.has_orders { 30 } else { LINKS },
+        }
     }
 }

@@ -19,7 +19,7 @@ const RANK: usize = 24;
 const ROUNDS: [f64; 4] = [0.13, 0.16, 0.23, 0.48];
 /// The first direction is popularity, which the totals have told already, so it gets less weight.
 const FIRST_DIRECTION: f32 = 0.6;
-/// The same, in the links.
+/// The same in the links, where the noise has weakened the other directions more.
 const POPULARITY: f32 = 0.9;
 /// A link is divided by its target's total to this power.
 const DAMPING_EXPONENT: f32 = 0.1;
@@ -61,7 +61,9 @@ pub(super) fn learn(curator: &mut Curator, share: f64, list: &List, scale: Scale
     let noise = curator.deviation(ROUNDS[ROUNDS.len() - 1] * share);
     let edge = noise * ((items.len() as f32).sqrt() + (RANK as f32).sqrt());
     let mut strengths = strengths.map(|it| (it * it - 0.9 * edge * edge).max(0.0).sqrt());
-    strengths[0] *= POPULARITY;
+    if noise > 0.0 {
+        strengths[0] *= POPULARITY;
+    }
     link(list, &items, &rows, &directions, strengths)
 }
 
