@@ -112,11 +112,13 @@ pub struct Ticker {
 impl Ticker {
     /// Notes that `done` steps are behind.
     pub async fn tick(&mut self, done: usize) {
+        /// Few, since a run of cheap steps may be followed by one of the most rated items.
+        const MOST_UNTIMED: usize = 16;
         self.left -= 1;
         if self.left == 0 {
             let now = self.pace.worked_ms();
             self.every = if now - self.last_ms < 0.5 {
-                (2 * self.every).min(256)
+                (2 * self.every).min(MOST_UNTIMED)
             } else {
                 self.every.div_ceil(4)
             };

@@ -189,7 +189,11 @@ impl Builder {
         let (users, user_indices) = self.users.finish()?;
         let (items, item_indices) = self.items.finish()?;
         let (given, like) = (self.pending.len(), scale.like());
-        for (user, item, value) in self.pending.entries() {
+        let pause = pace.part(0.0, 0.0);
+        for (done, (user, item, value)) in self.pending.entries().enumerate() {
+            if done % (1 << 16) == 0 {
+                pause.checkpoint("sorting", 0, 1).await;
+            }
             (*user, *item) = (user_indices[*user as usize], item_indices[*item as usize]);
             *value = if value.is_nan() { like } else { *value };
         }
@@ -202,7 +206,7 @@ impl Builder {
         let events = log.rows.indices.len();
         ensure!(events > 0, NoRatings, "there are no ratings: all that was bought was returned");
         let (users, items) = if events < given {
-            Kept::prune(&users, &items, &mut log)?
+            Kept::prune(&users, &items, &mut log, &pace.part(0.5, 0.5)).await?
         } else {
             (Kept::all(users), Kept::all(items))
         };

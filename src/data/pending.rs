@@ -109,7 +109,7 @@ impl Pending {
         rows: &Csr,
         pace: &Pace,
     ) -> Result<Vec<T>> {
-        let mut column = memory::filled(none, self.len)?;
+        let mut column = memory::filled_paced(none, self.len, &pace.part(0.0, 0.0)).await?;
         let mut next = memory::collect(rows.offsets.iter().copied())?;
         for (done, chunk) in self.chunks.iter().enumerate() {
             pace.checkpoint("sorting", done, self.chunks.len()).await;

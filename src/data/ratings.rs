@@ -161,7 +161,7 @@ impl Ratings {
         // Transposing is stable, so a user's events of one item end up side by side, oldest first.
         let mut by_item = log.rows.transpose_paced(items.len(), &pace.part(0.0, 0.4)).await?;
         let histories = Histories::of(log, &pace.part(0.4, 0.6)).await?;
-        by_item.merge_repeats(|values| scale.kind.merge(values));
+        by_item.merge_repeats(|values| scale.kind.merge(values), &pace.part(0.6, 0.6)).await;
         let by_user = by_item.transpose_paced(users.len(), &pace.part(0.6, 1.0)).await?;
         let ratings = Self::from_sides((users, by_user), (items, by_item), scale, Arc::default());
         Ok(Self { histories, ..ratings })

@@ -167,7 +167,8 @@ impl Csr {
 
     /// Makes one entry of each run of equal indices, with the value that `merge` gives for the run.
     #[cfg(feature = "full")]
-    pub fn merge_repeats(&mut self, merge: impl Fn(&[f32]) -> f32) {
+    pub async fn merge_repeats(&mut self, merge: impl Fn(&[f32]) -> f32, pace: &crate::task::Pace) {
+        let mut ticker = pace.ticker("sorting", self.indices.len());
         let (mut start, mut kept) = (0, 0);
         for offset in &mut self.offsets[1..] {
             let end = *offset as usize;
@@ -179,6 +180,7 @@ impl Csr {
                 (start, kept) = (start + run, kept + 1);
             }
             *offset = kept as u32;
+            ticker.tick(start).await;
         }
         self.indices.truncate(kept);
         self.values.truncate(kept);

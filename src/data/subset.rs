@@ -64,7 +64,7 @@ impl Ratings {
         let users = Kept::among(self.users().ids(), stays)?;
         let old_users = (0..users.ids.len() as u32).map(|user| users.old.of(user));
         let mut log = self.log_of(old_users, &|_, _, _| true, &pace.part(0.0, 0.4)).await?;
-        let items = Kept::items_of(self.items().ids(), &mut log)?;
+        let items = Kept::items_of(self.items().ids(), &mut log, &pace.part(0.4, 0.4)).await?;
 
         let catalog = self.catalog_for(&items.ids)?;
         let mut subset = self.of_log(users.ids, items.ids, log, &pace.part(0.4, 1.0)).await?;
@@ -173,20 +173,32 @@ impl Kept {
 
     /// The users and the items that a log has events of, under whose new indices it is put. Its
     /// users must be in id order.
-    pub fn prune(users: &Ids, items: &Ids, log: &mut Log) -> Result<(Self, Self)> {
+    pub async fn prune(
+        users: &Ids,
+        items: &Ids,
+        log: &mut Log,
+        pace: &Pace,
+    ) -> Result<(Self, Self)> {
         memory::work_on(users.len() + items.len())?;
         let users = Self::among(users, |user| !log.rows.span(user).is_empty())?;
         log.rows.offsets.dedup();
-        Ok((users, Self::items_of(items, log)?))
+        Ok((users, Self::items_of(items, log, pace).await?))
     }
 
-    fn items_of(items: &Ids, log: &mut Log) -> Result<Self> {
+    async fn items_of(items: &Ids, log: &mut Log, pace: &Pace) -> Result<Self> {
+        const RUN: usize = 1 << 18;
         let mut is_had = memory::filled(false, items.len())?;
-        log.rows.indices.iter().for_each(|&item| is_had[item as usize] = true);
+        for run in log.rows.indices.chunks(RUN) {
+            run.iter().for_each(|&item| is_had[item as usize] = true);
+            pace.checkpoint("sorting", 0, 1).await;
+        }
         let kept = Self::among(items, |item| is_had[item as usize])?;
         let mut new = memory::filled(0, items.len())?;
         (0..kept.ids.len() as u32).for_each(|item| new[kept.old.of(item) as usize] = item);
-        log.rows.indices.iter_mut().for_each(|item| *item = new[*item as usize]);
+        for run in log.rows.indices.chunks_mut(RUN) {
+            run.iter_mut().for_each(|item| *item = new[*item as usize]);
+            pace.checkpoint("sorting", 1, 1).await;
+        }
         Ok(kept)
     }
 

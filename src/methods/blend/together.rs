@@ -6,7 +6,7 @@
 
 use super::learn::links_per_item;
 use super::trust::Trust;
-use crate::data::{Csr, Event};
+use crate::data::{Csr, Event, Row};
 use crate::methods::trending::{Fading, liked_events};
 use crate::task::Pace;
 use crate::{Ratings, Result, memory};
@@ -144,7 +144,12 @@ impl Groups {
         };
         let mut groups_of =
             Csr::gather_paced(size, self.users.len(), entries, &pace.part(0.0, 0.2)).await?;
-        let totals = memory::collect((0..size as u32).map(|it| self.discount(&mut groups_of, it)))?;
+        let (mut totals, mut ticker) =
+            (memory::with_capacity(size)?, pace.part(0.2, 0.2).ticker("links", size));
+        for item in 0..size as u32 {
+            totals.push(self.discount(&mut groups_of, item));
+            ticker.tick(item as usize).await;
+        }
 
         // Counts are taken relative to that of the usual event's item, so the data's size drops out.
         let usual = 2.0
@@ -157,8 +162,14 @@ impl Groups {
         let mut counts = Counts::new(size)?;
         let (most, mut ticker) = (links_per_item(size), pace.part(0.2, 1.0).ticker("links", size));
         for item in 0..size as u32 {
-            for (group, weight) in groups_of.row(item).iter().filter(|group| group.1 > 1e-9) {
-                count(group as usize, weight, &mut counts);
+            let Row { indices, values } = groups_of.row(item);
+            // A bestseller's groups alone can take longer than a frame.
+            for (groups, weights) in indices.chunks(256).zip(values.chunks(256)) {
+                for (&group, &weight) in groups.iter().zip(weights).filter(|group| *group.1 > 1e-9)
+                {
+                    count(group as usize, weight, &mut counts);
+                }
+                ticker.tick(item as usize).await;
             }
             let unit = relative(totals[item as usize]).powf(-SOURCE_EXPONENT) / usual;
             for &(other, count) in counts.take_strongest(most, item, &damping) {
