@@ -2,4 +2,4 @@
 import * as ejnr from "ejnr";
 import { timeCalls } from "./calls.js";
 
-console.log(JSON.stringify(await timeCalls(ejnr, ...process.argv.slice(2))));
+console.log(JSON.stringify(await timeCalls(ejnr, ...JSON.parse(process.argv[2]))));

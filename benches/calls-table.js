@@ -4,7 +4,9 @@ import { inChromium, megabytes, ms, table } from "./harness.js";
 
 export const callsInNode = (...args) =>
   JSON.parse(
-    execFileSync("node", ["benches/calls-node.js", ...args], { stdio: ["ignore", "pipe", 2] }),
+    execFileSync("node", ["benches/calls-node.js", JSON.stringify(args)], {
+      stdio: ["ignore", "pipe", 2],
+    }),
   );
 
 const callsInWorker = (path) =>
@@ -31,7 +33,7 @@ export async function printCalls(datasets) {
       ...Object.fromEntries(Object.entries(calls).map(([name, result]) => [name, cell(result)])),
     }));
   table(
-    "Time of each call on `blend`. Queries are for profiles of up to 20 ratings, `graph` is the top 300 of up to 10,000 users, and `evaluate` fits on 80% and tests up to 1,000 users",
+    "Time of each call on `blend`. Queries are for profiles of up to 20 events, `recommendAll` lists for up to 1,000 users, `graph` is the top 300 of up to 10,000 users, and `evaluate` fits on 80% and tests up to 1,000 users",
     rows((result) => ms(result.ms)),
   );
   table(

@@ -11,10 +11,11 @@ function spaced(list, count) {
 
 /**
  * Each call's time, and the wasm memory after it. Memory never shrinks, so in a new instance that
- * is the peak so far. With `last`, the calls after that one are left out.
+ * is the peak so far. `only` names the calls to time, and `options` are those of the fit.
  */
-export async function timeCalls({ loadRatings, Recommender, evaluate, engineInfo }, source, last) {
-  let ratings, model, saved, users, items, profiles;
+export async function timeCalls(ejnr, source, { only, options } = {}) {
+  const { loadRatings, Recommender, evaluate, engineInfo } = ejnr;
+  let ratings, model, saved, published, served, users, items, profiles;
   /** Queries are too quick for a page's clock, so a batch is timed, and each is for someone new. */
   const perProfile = async (query) =>
     (await time(async () => {
@@ -29,26 +30,39 @@ export async function timeCalls({ loadRatings, Recommender, evaluate, engineInfo
       });
       users = (await ratings.users()).map(({ id }) => id);
       items = spaced(await ratings.items(), PROFILES).map(({ id }) => id);
-      const rows = await Promise.all(spaced(users, PROFILES).map((id) => ratings.ratingsOf(id)));
-      profiles = rows.map((row) => spaced(row, 20));
+      const rows = await Promise.all(spaced(users, PROFILES).map((id) => ratings.historyOf(id)));
+      profiles = rows.map((row) =>
+        spaced(row, 20).map(({ item, rating, time }) => ({ item, rating, time })),
+      );
       return ms;
     },
     fit: () =>
       time(async () => {
         await model?.dispose();
-        model = await Recommender.fit(ratings);
+        model = await Recommender.fit(ratings, options);
       }),
     recommend: () => perProfile((profile) => model.recommend(profile)),
+    group: () => perProfile((profile) => model.recommendForGroup([profile, profiles[0]])),
+    recommendAll: () => time(() => model.recommendAll({ only: spaced(users, 1000) })),
     predict: () => perProfile((profile, item) => model.predict(profile, item)),
     explain: () => perProfile((profile, item) => model.explain(profile, item)),
     similarItems: () => perProfile((_, item) => model.similarItems(item)),
     graph: () => time(() => model.neighborGraph({ k: 300, only: spaced(users, 10_000) })),
-    evaluate: () => time(() => evaluate(ratings, { sample: 1000 })),
+    evaluate: () => time(() => evaluate(ratings, { methods: [{ ...options }], sample: 1000 })),
     save: () =>
       time(async () => {
         saved = await model.save();
       }),
-    publish: () => time(() => model.publish()),
+    publish: () =>
+      time(async () => {
+        published = await model.publish();
+      }),
+    "load, published": () =>
+      time(async () => {
+        await served?.dispose();
+        served = await Recommender.load(published);
+      }),
+    "recommend, published": () => perProfile((profile) => served.recommend(profile)),
     load: () =>
       time(async () => {
         await model.dispose();
@@ -62,8 +76,8 @@ export async function timeCalls({ loadRatings, Recommender, evaluate, engineInfo
 
   const results = {};
   for (const [name, call] of Object.entries(calls)) {
+    if (only && !only.includes(name)) continue;
     results[name] = { ms: await call(), bytes: (await engineInfo()).memoryBytes };
-    if (name === last) break;
   }
   return results;
 }

@@ -1,5 +1,10 @@
-// Every public call on every real dataset, read from its zip.
+// Every public call on every real dataset: ratings from their zips, and histories and orders.
 import { printCalls } from "../calls-table.js";
-import { available, zipOf } from "../harness.js";
+import { available, dataPath, zipOf } from "../harness.js";
 
-await printCalls(available().map((name) => [name, () => zipOf(name)]));
+const EVENTS = ["amazon-beauty/events.csv", "online-retail/orders.csv.gz"];
+
+await printCalls([
+  ...available().map((name) => [name, () => zipOf(name)]),
+  ...available(EVENTS).map((file) => [file.split("/")[0], () => dataPath(file)]),
+]);

@@ -4,7 +4,9 @@ import { generatedCsv } from "../generated.js";
 import { megabytes, ms, ratio, table } from "../harness.js";
 
 const measure = async (users) =>
-  callsInNode(await generatedCsv({ users, items: 4000, ratings: 100 * users }), "recommend");
+  callsInNode(await generatedCsv({ users, items: 4000, ratings: 100 * users }), {
+    only: ["read", "fit", "recommend"],
+  });
 const [small, large] = [await measure(5000), await measure(50_000)];
 
 const row = (cost, format, of) => ({
