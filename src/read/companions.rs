@@ -15,8 +15,8 @@ const OTHER_NAMES: [&str; 10] = [
 ];
 const OTHER_STARTS: [&str; 8] =
     [".", "readme", "license", "checksums", "genome-", "genome_", "users.", "bx-users."];
-const OTHER_ENDS: [&str; 9] =
-    [".user", ".kg", ".link", ".net", ".sh", ".pl", ".md", ".html", ".ini"];
+const OTHER_ENDS: &str = ".user .kg .link .net .sh .pl .py .ipynb .md .html .ini .pdf .jpg .jpeg .png \
+    .gif .webp .svg";
 
 /// A file's name in lower case, without its folder or `.gz`.
 pub(super) fn base_name(path: &str) -> String {
@@ -31,7 +31,7 @@ pub(super) fn select(paths: &[&str]) -> Vec<usize> {
     let is_other = |name: &str| {
         OTHER_NAMES.contains(&name)
             || OTHER_STARTS.iter().any(|start| name.starts_with(start))
-            || OTHER_ENDS.iter().any(|end| name.ends_with(end))
+            || OTHER_ENDS.split(' ').any(|end| name.ends_with(end))
             || has_whole && [".base", ".train", ".test"].iter().any(|end| name.ends_with(end))
     };
     let mut chosen =

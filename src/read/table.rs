@@ -140,8 +140,11 @@ impl Head {
 
     fn refuse_other_formats(&self) -> Result<()> {
         let binary = self.lines.iter().any(|(_, line)| line.contains(&0));
+        let is_object = |line: &[u8]| matches!(line, [b'{', b'"', b'A'..=b'z', ..]);
+        let has_json = self.lines.iter().take(3).any(|(_, line)| is_object(line));
         let kind = match self.lines[0].1.trim_ascii() {
             _ if binary => "a binary file",
+            _ if has_json => "JSON with other text above it",
             [b'<', b'!' | b'?', ..] | [b'<', b'h', b't', b'm', b'l', ..] => "a web page or XML",
             _ => return Ok(()),
         };

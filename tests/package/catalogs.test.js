@@ -72,6 +72,7 @@ test("Kaggle's MovieLens 20M and RecBole's unquoted titles load", async () => {
   const kaggle = await loadRatings([
     file("movieId,tagId,relevance\n1,1,0.025\n", "genome_scores.csv"),
     file("tagId,tag\n1,007\n", "genome_tags.csv"),
+    file("\xff\xd8\0", "poster.jpg"),
     file("movieId,imdbId,tmdbId\n1,114709,862\n", "link.csv"),
     file("movieId,title,genres\n1,Heat (1995),Crime\n", "movie.csv"),
     file("userId,movieId,rating,timestamp\n1,1,3.5,2005-04-02 23:53:47\n", "rating.csv"),
@@ -114,6 +115,7 @@ test("JSON Lines and JSON arrays load, however they are cut", async () => {
   await refuses(read(`${lines}\n{"asin": x}`), "invalid-file", /line 3: this is broken JSON/);
   await refuses(read(JSON.stringify(reviews).slice(0, -1)), "invalid-file", /cut short/);
   await refuses(read('{"wer":"a","was":"x"}'), "invalid-file", /among the fields "was", "wer"/);
+  await refuses(read(`# reviews\n${lines}`), "invalid-file", /JSON with other text above it/);
   await refuses(read('[["a","x"]]'), "invalid-file", /must be an object/);
   await refuses(read(`{"a":${"[".repeat(999)}`), "invalid-file", /recursion limit/);
   await refuses(read(`{"a":"${"x".repeat(2 ** 21)}"}`), "limit-exceeded", /the row is over/);
@@ -140,6 +142,12 @@ test("a sheet has an item a column", async () => {
   );
   assert.equal(await read(";Up;Heat\nann;4,5;NA\nben;-;2\n"), "ann:Up=4.5 ben:Heat=2");
   assert.equal(await read("user,A,B,C\nann,5,0,3\n", { unrated: 0 }), "ann:A=5 ann:C=3");
+  assert.equal(await read("Up,Heat,user,Average,Notes\n4,,ann,4,shy\n"), "ann:Up=4");
+  await refuses(
+    read("user,A,B,C\nann,5,,#REF!\nben,1,2,\n"),
+    "invalid-file",
+    /"#REF!" in column 4/,
+  );
   const ids = Array.from({ length: 3000 }, (_, at) => at + 1);
   const pivot = `userId,${ids}\n1,4${",".repeat(2999)}\n2${",".repeat(3000)}5\n`;
   assert.equal(await read(pivot), "1:1=4 2:3000=5");

@@ -209,7 +209,7 @@ impl Target for Dataset {
             Layout::Events(rows) => self.add_event(rows, record),
             Layout::Blocks { item } => self.add_to_block(item, record),
             Layout::Matrix { items } => self.add_matrix_row(items, record),
-            Layout::Sheet { names } => self.add_sheet_row(names, record),
+            Layout::Sheet(sheet) => self.add_sheet_row(sheet, record),
             Layout::Catalog(catalog) => self.descriptions.add(catalog, record),
         };
         self.layout = Some(layout);

@@ -6,7 +6,7 @@ use super::cells::{check_id, check_width, is_nobody, number_at, refusal, value_a
 use super::{Dataset, Place};
 use crate::data::{Description, Entry, Time, Value, same_bytes};
 use crate::error::ensure;
-use crate::read::layout::{Rows, TimeColumn, is_not_rated};
+use crate::read::layout::{Rows, Sheet, TimeColumn, is_gap, is_not_rated};
 use crate::read::options::Missing;
 use crate::read::record::Record;
 use crate::read::time::{Numbers, whole_seconds};
@@ -154,25 +154,26 @@ impl Dataset {
         Ok(())
     }
 
-    /// The first row to come is the header, which may be wider than the head shows.
-    pub(super) fn add_sheet_row(&mut self, names: &mut Vec<String>, record: Record) -> Result<()> {
+    /// The first row to come is the header.
+    pub(super) fn add_sheet_row(&mut self, sheet: &mut Sheet, record: Record) -> Result<()> {
+        let Sheet { user: own, margins, names } = sheet;
+        let items = |width| (0..width).filter(|at| at != own && !margins.contains(at));
         if names.is_empty() {
             *names = memory::collect((0..record.width()).map(|column| record.text(column).into()))?;
-            return names[1..].iter().try_for_each(|item| check_id(item, "item"));
+            return items(names.len()).try_for_each(|column| check_id(&names[column], "item"));
         }
         check_width(record, names.len())?;
-        let user = record.text(0);
-        if user == names[0] && record.text(1) == names[1] {
+        if names.iter().enumerate().all(|(column, name)| record.text(column) == *name) {
             return Ok(());
         }
+        let user = record.text(*own);
         check_id(&user, "user")?;
         let is_total = ["total", "average", "mean"].iter().any(|it| it.eq_ignore_ascii_case(&user));
         ensure!(!is_total, InvalidFile, "this is a row of totals; take it out");
-        for (column, item) in names.iter().enumerate().skip(1) {
-            let is_dash = matches!(record.bytes(column), b"-" | b"?");
-            let rating = if is_dash { None } else { value_at(record, column, names)? };
+        for column in items(names.len()).filter(|&column| !is_gap(&record.text(column))) {
+            let rating = value_at(record, column, names)?;
             if let Some(rating) = rating.filter(|&rating| Some(rating) != self.options.unrated) {
-                self.add_cell(&user, item, rating, record.line)?;
+                self.add_cell(&user, &names[column], rating, record.line)?;
             }
         }
         Ok(())

@@ -7,6 +7,7 @@ mod unnamed;
 
 pub(super) use catalog::CatalogColumns;
 use named::by_names;
+pub(super) use sheet::{Sheet, is_gap};
 pub(super) use unnamed::is_not_rated;
 use unnamed::{by_places, well_known};
 
@@ -26,8 +27,8 @@ pub(super) enum Layout {
     Blocks { item: String },
     /// Jester: a user a row, with a count and then a field for every item.
     Matrix { items: Vec<String> },
-    /// A user a row and an item a column, under a header whose names are yet to come.
-    Sheet { names: Vec<String> },
+    /// A user a row and an item a column.
+    Sheet(Sheet),
     /// An item a row.
     Catalog(CatalogColumns),
 }
