@@ -2,7 +2,7 @@
 import { startWorker } from "ejnr/worker";
 import { megabytes, table } from "../harness.js";
 
-const SHAPE = { users: 138_493, items: 26_744, ratings: 20_000_263 };
+const SHAPE = { users: 138_493, items: 26_744, ratings: 19_188_554 };
 const TWENTY_YEARS = 630_000_000;
 /** What follows the rating in line `n` of a user's. An order has four lines. */
 const EXTRAS = {
