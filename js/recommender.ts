@@ -223,7 +223,7 @@ function withOnly<Options extends T.TaskOptions & { only?: readonly T.Id[] }>(op
   return { ...options, only: optionalIds(options.only, "only") };
 }
 
-function optionalIds(ids: readonly T.Id[] | undefined, what: string) {
+function optionalIds(ids: readonly T.Id[] | ReadonlySet<T.Id> | undefined, what: string) {
   return ids == null ? undefined : toIds(ids, what);
 }
 

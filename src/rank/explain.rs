@@ -16,10 +16,12 @@ pub struct Explanation<'a> {
     pub item: &'a str,
     /// As in a list of picks.
     pub score: f64,
-    /// The predicted rating.
-    pub rating: f64,
+    /// The predicted rating. Bare events have none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rating: Option<f64>,
     /// How far the rating can be trusted, from 0 to 1.
-    pub reliability: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reliability: Option<f64>,
     /// Where the score comes from.
     pub source: Source,
     /// Their values add up to `score`. Largest first.
@@ -91,7 +93,7 @@ impl<'a> Ranker<'a> {
         let (query, item) = (self.query(who)?, self.basis.find_listed(id)?);
         let scores = self.score(&query, &Request { novelty, ..Request::default() }, item)?;
         let mut sum = Sum::traced();
-        let prediction = self.predict(&query, item, &mut sum)?;
+        let prediction = self.shown(self.predict(&query, item, &mut sum)?);
         // Most voters are in both sums, and comparing two long rows is the costly part.
         let mut described = HashMap::new();
         let mut parts = |terms: Vec<(Cause, f64)>| -> Result<Vec<Part>> {
@@ -122,7 +124,7 @@ impl<'a> Ranker<'a> {
             reliability: prediction.reliability,
             source: source.unwrap_or(Source::UnknownItem),
             score_parts: parts(terms)?,
-            rating_parts: parts(sum.terms.unwrap_or_default())?,
+            rating_parts: parts(prediction.rating.and(sum.terms).unwrap_or_default())?,
         })
     }
 

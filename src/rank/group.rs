@@ -1,8 +1,7 @@
 //! One list for several people.
 
-use super::{
-    Prediction, RankBy, Ranker, Recommendation, Request, Scores, Source, Strategy, Sum, Who,
-};
+use super::predict::Estimate;
+use super::{RankBy, Ranker, Recommendation, Request, Scores, Source, Strategy, Sum, Who};
 use crate::error::ensure;
 use crate::{Result, memory};
 
@@ -46,17 +45,18 @@ impl<'a> Ranker<'a> {
             let members = memory::try_collect(
                 queries.iter().map(|query| self.predict(query, Some(item), &mut Sum::default())),
             )?;
-            let joint = |of: fn(&Prediction) -> f64| {
+            let joint = |of: fn(&Estimate) -> f64| {
                 members
                     .iter()
                     .enumerate()
                     .fold(0.0, |so_far, (before, next)| combine(so_far, of(next), before))
             };
-            let joint = Prediction {
+            let joint = Estimate {
                 rating: joint(|each| each.rating),
                 reliability: joint(|each| each.reliability),
                 ..members[0]
             };
+            let members = memory::collect(members.into_iter().map(|member| self.shown(member)))?;
             Ok(Recommendation { members, ..self.entry(item, &group, joint) })
         };
         memory::try_collect(picks.into_iter().map(entry))

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::predict::Estimate;
 use super::top::top;
 use super::{Cause, Had, Prediction, Query, RankBy, Ranker, Request, Scores, Source, Sum, Who};
 use crate::error::ensure;
@@ -15,10 +16,12 @@ pub struct Recommendation<'a> {
     pub item: &'a str,
     /// What the list is ranked by. Comparable within one list only.
     pub score: f64,
-    /// The predicted rating.
-    pub rating: f64,
+    /// The predicted rating. Bare events have none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rating: Option<f64>,
     /// How far the rating can be trusted, from 0 to 1.
-    pub reliability: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reliability: Option<f64>,
     /// Where the score comes from.
     pub source: Source,
     /// For a group, each member's prediction.
@@ -69,8 +72,9 @@ impl<'a> Ranker<'a> {
         self,
         item: u32,
         scores: &Scores,
-        prediction: Prediction,
+        estimate: Estimate,
     ) -> Recommendation<'a> {
+        let prediction = self.shown(estimate);
         Recommendation {
             item: self.basis.item_ids().name(item),
             score: scores.totals[item as usize],

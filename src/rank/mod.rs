@@ -49,7 +49,8 @@ pub trait Recommend {
     /// The rating that `who` would give an item, which the model need not know.
     fn predict(&self, who: Who, item: &str) -> Result<Prediction> {
         let ranker = self.ranker();
-        ranker.predict(&*ranker.query(who)?, ranker.basis.find_item(item), &mut Sum::default())
+        let (query, item) = (ranker.query(who)?, ranker.basis.find_item(item));
+        Ok(ranker.shown(ranker.predict(&query, item, &mut Sum::default())?))
     }
 
     /// Traces an item's score, in a list with this `novelty`, and its predicted rating.

@@ -34,10 +34,10 @@ pub struct Request {
     /// How many picks. Default: 10.
     pub count: usize,
     /// Recommend only among these items.
-    #[cfg_attr(target_arch = "wasm32", tsify(type = "readonly Id[]"))]
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "readonly Id[] | ReadonlySet<Id>"))]
     pub include: Option<Vec<String>>,
     /// Never recommend these.
-    #[cfg_attr(target_arch = "wasm32", tsify(type = "readonly Id[]"))]
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "readonly Id[] | ReadonlySet<Id>"))]
     pub exclude: Vec<String>,
     /// From 0 (the default: familiar picks) to 1 (obscure ones).
     pub novelty: f64,

@@ -38,6 +38,7 @@ const ALL = { count: 1000 };
 async function* trials(options) {
   const next = random(7);
   for (const [name, onScale] of Object.entries(SCALES)) {
+    if (name === "purchases" && /pearson|centered/.test(options.similarity)) continue;
     const drawn = randomRows(next() < 0.5 ? 70 : 400, 25, 30, next);
     const unique = new Map(drawn.map((row) => [`${row.user} ${row.item}`, row]));
     const rows = Array.from(unique.values(), (row) => ({ ...row, rating: onScale(row.rating) }));
@@ -55,6 +56,12 @@ async function* trials(options) {
   }
 }
 
+/** Bare events have no predicted rating: `check` is for all other data. */
+function assertRating(ratings, rating, check) {
+  if (ratings.summary.kind === "events") assert.equal(rating, undefined);
+  else check();
+}
+
 const lists = (model, whos) => whos.map((who) => model.recommend(who, ALL));
 
 const PROMISES = {
@@ -68,8 +75,9 @@ const PROMISES = {
       const ranked = picks.toSorted((a, b) => b.score - a.score || a.item - b.item);
       assert.deepEqual(picks, ranked);
       for (const { score, rating, reliability } of picks) {
-        assert.ok(Number.isFinite(score) && low <= rating && rating <= high);
-        assert.ok(reliability >= 0 && reliability <= 1);
+        assert.ok(Number.isFinite(score));
+        assertRating(ratings, rating, () => assert.ok(low <= rating && rating <= high));
+        assertRating(ratings, reliability, () => assert.ok(reliability >= 0 && reliability <= 1));
       }
     }
   },
@@ -92,7 +100,7 @@ const PROMISES = {
     assert.deepEqual(lists(other, reversed), lists(model, whos));
   },
 
-  "explanations add up to what recommend and predict give"({ model, whos, next }) {
+  "explanations add up to what recommend and predict give"({ model, ratings, whos, next }) {
     for (const who of whos) {
       const novelty = next() < 0.5 ? 0 : next();
       for (const pick of model.recommend(who, { ...ALL, novelty })) {
@@ -101,7 +109,7 @@ const PROMISES = {
         assert.deepEqual(figures, pick);
         assert.deepEqual([rating, reliability], [pick.rating, pick.reliability]);
         assertAddsUp(scoreParts, pick.score);
-        assertAddsUp(ratingParts, pick.rating);
+        assertRating(ratings, rating, () => assertAddsUp(ratingParts, rating));
       }
     }
   },
@@ -130,18 +138,21 @@ const PROMISES = {
     }
   },
 
-  "what is unknown is named, marked or skipped"({ model, user, whos }) {
+  "what is unknown is named, marked or skipped"({ model, ratings, user, whos }) {
     const [profile, stranger] = [whos[4], { item: "stranger" }];
     assert.throws(() => model.recommend("nobody"), { code: "unknown-user", message: /nobody/ });
     assert.deepEqual(model.recommend([...profile, stranger]), model.recommend(profile));
     assert.deepEqual(model.unknownItems([...profile, stranger]), ["stranger"]);
-    const { rating, ...marks } = model.predict(user, "stranger");
-    assert.deepEqual(marks, { reliability: 0, source: "unknown-item" });
-    assertAddsUp(model.explain(user, "stranger").ratingParts, rating);
+    const { rating, reliability, source } = model.predict(user, "stranger");
+    assert.equal(source, "unknown-item");
+    assertRating(ratings, rating, () => {
+      assert.equal(reliability, 0);
+      assertAddsUp(model.explain(user, "stranger").ratingParts, rating);
+    });
     for (const { source } of model.recommend([])) assert.match(source, /^(popular|bias)$/);
   },
 
-  "a group's list is its members' lists, combined"({ model, whos }) {
+  "a group's list is its members' lists, combined"({ model, ratings, whos }) {
     const group = [whos[0], whos[2], whos[4]];
     const strategies = {
       average: (values) => values.reduce((sum, value) => sum + value) / values.length,
@@ -157,7 +168,9 @@ const PROMISES = {
           list.find((pick) => pick.item === item).score / (list[0].score > 0 ? list[0].score : 1);
         const predictions = group.map((who) => model.predict(who, item));
         assert.deepEqual(members, predictions);
-        assertClose(rating, combine(members.map((member) => member.rating)));
+        assertRating(ratings, rating, () =>
+          assertClose(rating, combine(members.map((it) => it.rating))),
+        );
         assertClose(score, combine(own.map(share)));
       }
     }
@@ -191,7 +204,7 @@ const PROMISES = {
       assert.equal(picks.length, expected.size);
       for (const { item, score, rating } of picks) {
         assertClose(score, expected.get(item).score, 1e-4);
-        assertClose(rating, expected.get(item).rating, 1e-4);
+        assertRating(ratings, rating, () => assertClose(rating, expected.get(item).rating, 1e-4));
       }
     }
     assert.deepEqual(lists(model, whos), before, "another model on the same ratings");

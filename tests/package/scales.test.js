@@ -243,3 +243,18 @@ test("a Set is a list of ids, and any huge count means all", async () => {
   assert.deepEqual(itemsOf(model.recommend("b", { include: new Set(["w"]) })), ["w"]);
   assert.equal(model.recommend("b", { count: Number.MAX_SAFE_INTEGER }).length, 3);
 });
+
+test("bare events have no predicted stars, and counts have an expected count", async () => {
+  const fitted = await fit(BARE);
+  for (const model of [fitted, await Recommender.load(fitted.save())]) {
+    const [pick] = model.recommend("b");
+    const [joint] = model.recommendForGroup(["b", "c"]);
+    const explained = model.explain("b", pick.item);
+    for (const each of [pick, joint, ...joint.members, explained, model.predict("b", "z")]) {
+      assert.ok(each.source && !("rating" in each) && !("reliability" in each));
+    }
+    assert.deepEqual([explained.score, explained.ratingParts], [pick.score, []]);
+  }
+  const counts = await loadRatings(file("user,item,quantity\na,x,6\nb,x,6\nb,y,6\n"));
+  assert.equal((await Recommender.fit(counts)).predict("a", "y").rating, 6);
+});

@@ -78,7 +78,8 @@ async function listFor({ model, people, options, strategy }: Omit<Picks, "list" 
     strategy,
     count: SHORTLIST,
   });
-  return shortlist.sort((a, b) => b.rating - a.rating).slice(0, LENGTH);
+  // Bare events have no predicted ratings, and keep their order.
+  return shortlist.sort((a, b) => (b.rating ?? 0) - (a.rating ?? 0)).slice(0, LENGTH);
 }
 
 async function recommend(fitted: Fitted): Promise<Picks> {

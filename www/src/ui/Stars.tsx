@@ -13,13 +13,15 @@ const Star = () => (
 
 interface CountProps {
   data: Dataset;
-  rating: number;
+  /** Bare events have no predicted one. */
+  rating: number | undefined;
   /** The stars that it came from. A coarse scale cannot give them back. */
   given?: number;
 }
 
 /** A rating on the dataset's scale, shown in stars. */
 export function StarCount({ data, rating, given }: CountProps) {
+  if (rating === undefined) return <>–</>;
   const stars = (given ?? toStars(rating, data.scale)).toFixed(1);
   return (
     <span class="star-count">

@@ -111,11 +111,13 @@ function Rows({ name, lineup, other, picks }: Props & { picks: Picks }) {
                 )}
               </div>
               <p class="reason">{reasons.get(item)}</p>
-              <p class="forecast">
-                <span class="unseen">Predicted </span>
-                <StarCount data={data} rating={rating} />{" "}
-                <span class="note">{evidence(reliability)}</span>
-              </p>
+              {rating !== undefined && reliability !== undefined && (
+                <p class="forecast">
+                  <span class="unseen">Predicted </span>
+                  <StarCount data={data} rating={rating} />{" "}
+                  <span class="note">{evidence(reliability)}</span>
+                </p>
+              )}
               <div class="actions">
                 {audience.value === "me" && <Stars data={data} film={film} />}
 

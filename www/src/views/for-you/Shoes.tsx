@@ -67,7 +67,11 @@ function HeldOut({
   const { value, error } = useAnswer(async () => {
     const rows = heldOut.map(async ({ item, rating }) => {
       const guesses = await Promise.all(fitted.map(({ model }) => model.predict(known, item)));
-      return { film: data.films.get(item), rating, guesses: guesses.map((each) => each.rating) };
+      return {
+        film: data.films.get(item),
+        rating,
+        guesses: guesses.flatMap((each) => each.rating ?? []),
+      };
     });
     return { names: props.names, rows: await Promise.all(rows) };
   }, [fitted[0], fitted[1]]);
@@ -75,6 +79,9 @@ function HeldOut({
   if (!value) return <Waiting label="Predicting" />;
   const { names, rows } = value;
   if (rows.length === 0) return <p class="note">Too few ratings to hide any. Try someone else.</p>;
+  if (rows[0].guesses.length === 0) {
+    return <p class="note">This data says who had what, so there are no ratings to guess.</p>;
+  }
 
   type Row = (typeof rows)[number];
   const stars = (rating: number) => toStars(rating, data.scale);

@@ -63,7 +63,9 @@ function largestPart({ item, scoreParts }: Explanation, { data, standIn }: Picks
 function groupReasons({ data, list, people }: Picks) {
   const stars = (rating: number) => toStars(rating, data.scale).toFixed(1);
   return list.map(({ item, members = [] }) => {
-    const guesses = members.map(({ rating }, i) => `${stars(rating)} for ${people[i].name}`);
+    const guesses = members.flatMap(({ rating }, i) =>
+      rating === undefined ? [] : `${stars(rating)} for ${people[i].name}`,
+    );
     return [item, listed(guesses)] as const;
   });
 }

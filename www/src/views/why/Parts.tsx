@@ -6,6 +6,7 @@ import type { Case } from "./case";
 
 export function Parts({ picks, explanation }: Case) {
   const { low, high } = picks.data.scale;
+  const { rating, reliability } = explanation;
   return (
     <section>
       <h2>What adds up to it</h2>
@@ -14,19 +15,23 @@ export function Parts({ picks, explanation }: Case) {
         you will want it, so many voices beat one.
       </p>
       <Ledger name="Score" parts={explanation.scoreParts} total={explanation.score} digits={3} />
-      <p>
-        The <strong>predicted rating</strong> is a second sum, on the data’s scale of {short(low)}{" "}
-        to {short(high)}. Most methods start it from everyone’s average and nudge it up or down. Its
-        reliability is {fixed(explanation.reliability, 2)}, or “{evidence(explanation.reliability)}
-        ”. That is no probability: it only ranks this method’s predictions, whose misses tend to
-        shrink as it rises from 0 toward 1.
-      </p>
-      <Ledger
-        name="Predicted rating"
-        parts={explanation.ratingParts}
-        total={explanation.rating}
-        digits={2}
-      />
+      {rating !== undefined && reliability !== undefined && (
+        <>
+          <p>
+            The <strong>predicted rating</strong> is a second sum, on the data’s scale of{" "}
+            {short(low)} to {short(high)}. Most methods start it from everyone’s average and nudge
+            it up or down. Its reliability is {fixed(reliability, 2)}, or “{evidence(reliability)}
+            ”. That is no probability: it only ranks this method’s predictions, whose misses tend to
+            shrink as it rises from 0 toward 1.
+          </p>
+          <Ledger
+            name="Predicted rating"
+            parts={explanation.ratingParts}
+            total={rating}
+            digits={2}
+          />
+        </>
+      )}
     </section>
   );
 }

@@ -29,7 +29,8 @@ export function Together({ picks, item }: { picks: Picks; item: string }) {
 
   const { rows } = value;
   const place = list.findIndex((pick) => pick.item === item);
-  const lowest = toStars(list[place].rating, data.scale).toFixed(1);
+  const { rating } = list[place];
+  const lowest = rating === undefined ? undefined : toStars(rating, data.scale).toFixed(1);
   return (
     <section>
       <h2>No. {place + 1} for all of you</h2>
@@ -37,7 +38,7 @@ export function Together({ picks, item }: { picks: Picks; item: string }) {
         Its <strong>appeal</strong> to each of you is its score as a share of your best pick’s.{" "}
         {strategy === "average"
           ? `The list goes by the average, which here is ${percent(mean(rows.map((row) => row.appeal)))}.`
-          : `The ${SHORTLIST} that appeal most to their least keen member make a shortlist, which is then ordered by the lowest predicted rating. For this one it is ${lowest} stars.`}
+          : `The ${SHORTLIST} that appeal most to their least keen member make a shortlist${lowest ? `, which is then ordered by the lowest predicted rating. For this one it is ${lowest} stars` : ""}.`}
       </p>
       <Table
         label="Each member’s view"
