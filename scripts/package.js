@@ -1,6 +1,6 @@
 // Builds the npm package into dist/.
 // With --quick, only the builds named after it (by default, simd) and without link-time optimization.
-import { readdirSync, rmSync } from "node:fs";
+import { chmodSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { build } from "rolldown";
@@ -26,6 +26,8 @@ await step("facade", { inputs, outputs: ["dist"] }, async () => {
   // With no bundler, a worker cannot import a package by name, so libraries are copied in.
   for (const name of readdirSync(join(root, "js/vendor"))) {
     const file = join(root, "dist/vendor", name.replace(/\.ts$/, ".js"));
-    await build({ input: join(root, "js/vendor", name), output: { file } });
+    const platform = name === "command-line.ts" ? "node" : "browser";
+    await build({ input: join(root, "js/vendor", name), platform, output: { file } });
   }
+  chmodSync(join(root, "dist/cli/main.js"), 0o755);
 });

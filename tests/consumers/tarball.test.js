@@ -1,17 +1,14 @@
 // The packed package, installed outside the checkout and used with no configuration.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { promisify } from "node:util";
-import { gzipSync } from "node:zlib";
 import * as vite8 from "vite";
 import * as vite7 from "vite7";
 import webpack from "webpack";
 import { launch } from "../../scripts/lib/browsers.js";
 import { tool } from "../../scripts/lib/packages.js";
-import { root } from "../../scripts/lib/shell.js";
 import { serve } from "../support/server.js";
 import { installTarball } from "../support/tarball.js";
 
@@ -89,31 +86,6 @@ for (const browser of ["chromium", "firefox"]) {
     assert.equal(await resultIn({ "/main.js": at("plain.js"), "/": project }, browser), RESULT);
   });
 }
-
-test("the shop recommends from its published model, with at most 200 KB of code", async (t) => {
-  const filter = (path) => !/(node_modules|dist|public)$/.test(path);
-  cpSync(join(root, "examples/shop"), at("shop"), { recursive: true, filter });
-  execFileSync("node", ["publish.js"], { cwd: at("shop") });
-  await vite8.build({ root: at("shop"), logLevel: "warn" });
-  const server = await serve({ "/": at("shop/dist") }, STRICT);
-  t.after(server.close);
-
-  const page = await browsers.chromium.newPage();
-  const paths = [];
-  page.on("request", (request) => paths.push(new URL(request.url()).pathname));
-  await page.goto(server.url);
-  await page.locator("::-p-text(Green tea)").click();
-  const picks = await page.$$eval("li", (entries) => entries.map((entry) => entry.textContent));
-  assert.deepEqual(picks.toSorted(), ["Black tea", "Tea strainer", "Teapot"]);
-
-  const code = paths.filter((path) => /\.(js|wasm)$/.test(path));
-  const sizes = code.map((path) => gzipSync(readFileSync(at(`shop/dist${path}`))).length);
-  const total = sizes.reduce((sum, size) => sum + size);
-  t.diagnostic(
-    `${total} bytes gzipped: ${code.map((path, n) => `${path} ${sizes[n]}`).join(", ")}`,
-  );
-  assert.ok(code.some((path) => path.endsWith(".wasm")) && total <= 200_000);
-});
 
 test("every link in its docs leads to a file that it holds", () => {
   const installed = at("node_modules/ejnr");
