@@ -9,6 +9,7 @@
 #[cfg(feature = "full")]
 mod builder;
 mod catalog;
+mod content;
 mod event;
 mod gather;
 #[cfg(feature = "full")]
@@ -41,8 +42,10 @@ mod subset;
 mod summary;
 #[cfg(feature = "full")]
 mod views;
+mod words;
 
 pub use catalog::{Catalog, Item, Origin};
+pub(crate) use content::Content;
 pub use event::{Event, MAX_TIME, Time, time_of};
 pub(crate) use ids::IdList;
 pub use ids::{IdOrder, Ids, compare_ids};

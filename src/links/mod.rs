@@ -1,14 +1,12 @@
 //! What items say about one another. It needs no user, so `blend` and the published model share it.
 
-mod content;
+mod catalog;
 mod rating;
 mod recency;
 mod repeats;
 mod signals;
 mod trend;
-mod words;
 
-pub(crate) use content::Content;
 pub(crate) use rating::Noise;
 pub(crate) use recency::Recency;
 pub(crate) use repeats::Repeats;

@@ -1,6 +1,6 @@
 //! The terms of a score that come from time, from baskets and from the catalog.
 
-use super::{Recency, Repeats, Trend, add_votes};
+use super::{Recency, Repeats, Trend, add_votes, catalog};
 use crate::Result;
 use crate::data::Csr;
 #[cfg(feature = "full")]
@@ -39,7 +39,7 @@ impl Signals {
         }
         let share = if timeline.steps > 1 { PAST_BASKETS } else { 1.0 };
         add_votes(&self.baskets, &likes, Cause::Basket, share * each, scores);
-        basis.content()?.score(basis, timeline, &self.trend, gain * CATALOG, scores)?;
+        catalog::score(basis, timeline, &self.trend, gain * CATALOG, scores)?;
         self.repeats.score(timeline, scale, gain * REPEATS, scores);
         self.trend.apply(scores);
         Ok(())

@@ -3,8 +3,7 @@
 use std::sync::{Mutex, OnceLock};
 
 use super::kept::KeptLists;
-use crate::data::{Axis, Ids, Ratings, Row, Scale};
-use crate::links::Content;
+use crate::data::{Axis, Content, Ids, Ratings, Row, Scale};
 use crate::rank::{Basis, Biases, Cause, Popularity, Query, Scores, Timeline};
 use crate::search::SearchOptions;
 use crate::search::neighbors::{Graph, Neighbor, Search};

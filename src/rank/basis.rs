@@ -2,9 +2,8 @@
 
 use super::{Cause, Query, Sum};
 use crate::Result;
-use crate::data::{Ids, Row, Scale};
+use crate::data::{Content, Ids, Row, Scale};
 use crate::format::{self, Sections};
-use crate::links::Content;
 
 /// Each bias is shrunk as if it had this many more ratings at the mean.
 const SHRINKAGE: f64 = 5.0;

@@ -3,9 +3,9 @@
 use serde::de::DeserializeOwned;
 
 use super::{Guarantee, Items, Published};
-use crate::data::{Catalog, Csr, Ids, Item, Kind, compare_ids};
+use crate::data::{Catalog, Content, Csr, Ids, Item, Kind, compare_ids};
 use crate::format::{self, Body, Sections};
-use crate::links::{Content, Links, Noise, Repeats, Signals, Trend};
+use crate::links::{Links, Noise, Repeats, Signals, Trend};
 use crate::rank::{Biases, LastQuery, Popularity};
 use crate::{Result, memory};
 

@@ -14,10 +14,10 @@ pub(crate) use learn::publish;
 pub use learn::{LeftOut, PublishOptions};
 use serde::Serialize;
 
-use crate::data::{self, Catalog, Csr, Ids, Scale, widen};
+use crate::data::{self, Catalog, Content, Csr, Ids, Scale, widen};
 use crate::error::ensure;
 use crate::format::{Kind, Sections};
-use crate::links::{Content, Links, Recency, Signals, add_votes};
+use crate::links::{Links, Recency, Signals, add_votes};
 use crate::rank::{
     Basis, Biases, Cause, Evidence, LastQuery, Popularity, Query, Ranker, Recommend, Scores,
     Source, Sum, top,

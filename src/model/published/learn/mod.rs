@@ -22,9 +22,9 @@ use plan::{Mix, SURVEY, Shares};
 use survey::{Stated, Survey};
 use table::{merged, scaled};
 
-use crate::data::{Catalog, Csr, Ids, Item, Kind, Ratings, Scale};
+use crate::data::{Catalog, Content, Csr, Ids, Item, Kind, Ratings, Scale};
 use crate::error::ensure;
-use crate::links::{Content, Noise, Repeats, Signals, Trend};
+use crate::links::{Noise, Repeats, Signals, Trend};
 use crate::privacy::{Curator, Gaussian, Mechanism};
 use crate::rank::{Biases, Popularity};
 use crate::task::Pace;

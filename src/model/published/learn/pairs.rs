@@ -9,8 +9,7 @@ use super::items::List;
 use super::survey::{DAY, Survey};
 use super::table::Strongest;
 use super::{LINKS, is_like};
-use crate::data::{Csr, Time};
-use crate::links::Content;
+use crate::data::{Content, Csr, Time};
 use crate::privacy::{Curator, Part};
 use crate::{Result, memory};
 
