@@ -1,5 +1,5 @@
 // Data and models in words.
-import type { Recommender, Summary } from "../index.js";
+import type { Contents, Summary } from "../index.js";
 import { counted, number, section } from "./terminal.js";
 
 /** Times of 1, 2, 3 give only an order, and would show as the first seconds of 1970. */
@@ -14,11 +14,16 @@ function meaning({ kind, scale: [low, high], likeAbove }: Summary): string {
   return kind === "counts" ? "counts, which add up" : "events with no rating: each is a like";
 }
 
+function period(summary: Summary): string {
+  if (!summary.times) return "none";
+  return hasDates(summary) ? summary.times.map(day).join(" to ") : "a sequence, but no dates";
+}
+
 export function describeData(summary: Summary): string {
-  const { rows, users, items, orders, guests, returns, duplicates, leftOut, times } = summary;
+  const { rows, users, items, orders, guests, returns, duplicates, leftOut } = summary;
   const columns = Object.entries(summary.columns).map(([field, name]) => `${field}: ${name}`);
   return section("The data", {
-    Columns: columns.join(", "),
+    Columns: [columns.slice(0, 3), columns.slice(3)].map(listed).filter(Boolean),
     Values: meaning(summary),
     Size: listed([
       counted(rows, "row"),
@@ -26,11 +31,7 @@ export function describeData(summary: Summary): string {
       counted(items, "item"),
       orders > 0 && counted(orders, "order"),
     ]),
-    Time: !times
-      ? "none"
-      : hasDates(summary)
-        ? times.map(day).join(" to ")
-        : "an order, but no dates",
+    Time: period(summary),
     Guests: guests > 0 && `${counted(guests, "row")}; each guest's order counts as one person`,
     Returns: returns > 0 && `${counted(returns, "row")}, netted against what was bought`,
     Merged: duplicates > 0 && `${counted(duplicates, "row")} repeated a person and an item`,
@@ -39,11 +40,9 @@ export function describeData(summary: Summary): string {
   });
 }
 
-export type Published = NonNullable<Recommender["published"]>;
-
 export const kilobytes = (bytes: number) => `${number(Math.ceil(bytes / 1000))} KB`;
 
-export function describePublished(heading: string, published: Published, bytes: number): string {
+export function describePublished(heading: string, published: Contents, bytes: number): string {
   const { guarantee, minSupport, items, titles, links } = published;
   return section(heading, {
     Size: kilobytes(bytes),

@@ -5,57 +5,64 @@ import { columns, plain } from "./terminal.js";
 /** A call of the command that makes no sense, whatever its files hold. */
 export class UsageError extends Error {}
 
-const kebab = (name: string) => name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
-
-const flagOf = (option: string) =>
-  option.startsWith("columns.")
-    ? `--${option.slice("columns.".length)}-column`
-    : `--${kebab(option)}`;
-
-/** The package's advice, phrase by phrase. */
-const PHRASES: [RegExp, string | ((all: string, name: string) => string)][] = [
-  [/set columns\.(\w+) to false/g, "pass --ignore $1"],
-  [/set dayFirst to true or false/g, "pass --day-first or --month-first"],
-  [/than dayFirst says/g, "than the flag says"],
-  [/set missing to "skip" or "like"/g, "pass --missing skip or --missing like"],
-  [/set missing to "skip"/g, "pass --missing skip"],
-  [/set unrated to /g, "pass --unrated="],
-  [/state the scale/g, "state the scale with --scale"],
-  [/pass it as delimiter/g, "pass it as --delimiter"],
-  [/header: false/g, "--no-header"],
-  [/epsilon:? (?:to )?Infinity/g, "--epsilon inf"],
-  [/\[low, high\]/g, "LOW,HIGH"],
-  [/^option "(\w+)"/g, (_, name) => flagOf(name)],
+/**
+ * The package's advice, and the command line's. Only whole phrases are matched, since a message also
+ * quotes file names and cells, and those must come through as they are.
+ */
+const PHRASES: [string | RegExp, string][] = [
+  ["say which with the columns option", "say which with --user-column and --item-column"],
+  ["its place with the columns option", "its place, as in --item-column 3"],
+  ["give user, item and rating in columns", "give --user-column, --item-column and the rest"],
   [
-    /^(epsilon|delta|scale|delimiter|count|sample|novelty|diversity|unrated)(?= must)/g,
-    (_, name) => flagOf(name),
+    /name (its user or its order|the field that holds one) in columns/,
+    "pass --user-column or --order-column",
   ],
-  [/\b(columns\.[a-z]+|minSupport|dayFirst)\b/g, (_, name) => flagOf(name)],
+  ["as columns.item and columns.title", "as --item-column and --title-column"],
+  ["name it as columns.count", "name it as --count-column"],
+  ["as columns.rating if", "as --rating-column if"],
+  [/set columns\.(\w+) to false/, "pass --ignore $1"],
+  ["set header to true or false", "pass --header or --no-header"],
+  ["pass header: false", "pass --no-header"],
+  ["pass it as delimiter", "pass it as --delimiter"],
+  ["set dayFirst to true or false", "pass --day-first or --month-first"],
+  ["than dayFirst says", "than --day-first or --month-first says"],
+  ['set missing to "skip" or "like"', "pass --missing skip or --missing like"],
+  ['set missing to "skip"', "pass --missing skip"],
+  [/set unrated to (\S+;.*) state the scale/, "pass --unrated=$1 pass --scale LOW,HIGH"],
+  ["must be [low, high] with low below high", "must be LOW,HIGH, with LOW below HIGH"],
+  ["a catalog (loadRatings' catalog option)", "a --catalog"],
+  ["set epsilon to Infinity", "pass --epsilon inf"],
+  ["or Infinity for data", "or inf for data"],
+  [
+    "minSupport asks for: lower it, or give a catalog",
+    "--min-support asks for: lower it, or give a --catalog",
+  ],
+  [/^there are no ratings/, "there are no orders, plays or ratings"],
+  [/^(?:option ")?(\w+)"? must /, "--$1 must "],
 ];
 
-function inFlags({ message, options = [] }: EjnrError): string {
-  const named = options.filter((option) => option.startsWith("columns.")).map(flagOf);
-  const columnFlags = named.join(" and ") || "--user-column, --item-column or the like";
-  return PHRASES.reduce(
-    (text, [phrase, flag]) => text.replace(phrase, flag as string),
-    message.replace("the columns option", columnFlags),
-  );
+export function inFlags(message: string): string {
+  const reworded = PHRASES.reduce((text, [old, mine]) => text.replace(old, mine), message);
+  // The package counts places from 0, and the flags from 1.
+  return plain(reworded.replace(/(?<=no column is at place )\d+$/, (at) => `${Number(at) + 1}`));
+}
+
+const MOST_COLUMNS = 80;
+const cut = (cell = "") => cell.slice(0, 40);
+
+/** A file's columns with an example of each, where choosing among them is the way out. */
+function columnsToChoose({ header, samples = [], options = [] }: EjnrError): string[] {
+  if (!header || !options.some((option) => option.startsWith("columns"))) return [];
+  const rows = header.map((name, at) => [`${at + 1}`, cut(name), cut(samples[0]?.[at])]);
+  return ["Its columns:", columns(rows.slice(0, MOST_COLUMNS), "r")];
 }
 
 /** What to print, and the status to exit with: 2 for a wrong call, and 1 for all else. */
 export function explainFailure(error: unknown): { text: string; status: number } {
-  if (!(error instanceof EjnrError)) {
-    const message = error instanceof Error ? error.message : String(error);
-    return { text: `error: ${plain(message)}`, status: error instanceof UsageError ? 2 : 1 };
+  if (error instanceof EjnrError) {
+    const text = [`error: ${inFlags(error.message)}`, ...columnsToChoose(error)].join("\n");
+    return { text, status: error.code === "invalid-option" ? 2 : 1 };
   }
-  const lines = [`error: ${plain(inFlags(error))}`];
-  const { header, samples = [], options = [] } = error;
-  if (header && options.some((option) => option.startsWith("columns"))) {
-    const example = (at: number) => samples[0]?.[at]?.slice(0, 40) ?? "";
-    const rows = header
-      .slice(0, 80)
-      .map((name, at) => [`${at + 1}`, name.slice(0, 40), example(at)]);
-    lines.push("Its columns:", columns(rows, "r"));
-  }
-  return { text: lines.join("\n"), status: error.code === "invalid-option" ? 2 : 1 };
+  const message = error instanceof Error ? error.message : String(error);
+  return { text: `error: ${plain(message)}`, status: error instanceof UsageError ? 2 : 1 };
 }

@@ -4,7 +4,7 @@ import { buffer } from "node:stream/consumers";
 import { type FileSource, loadRatings, type Ratings, Recommender } from "../index.js";
 import { UsageError } from "./failure.js";
 import { loadOptions, type ReadFlags } from "./flags.js";
-import { progress } from "./terminal.js";
+import { progress, warn } from "./terminal.js";
 
 export type Input = { ratings: Ratings } | { model: Recommender; bytes: Uint8Array };
 
@@ -16,6 +16,9 @@ function toSource(file: string): FileSource {
   return Object.assign(process.stdin, { path: "standard input" });
 }
 
+/** A stored model begins with its version, "EJNR" and its kind. */
+const MODEL = /^.EJNR[SP]/s;
+
 /** A pipe can be read only once, so the chunk that was looked at is put back in front. */
 async function sniff(file: string): Promise<{ source: FileSource; isModel: boolean }> {
   const stats = file === STANDARD_INPUT ? undefined : statSync(file, { throwIfNoEntry: false });
@@ -25,7 +28,7 @@ async function sniff(file: string): Promise<{ source: FileSource; isModel: boole
   const stream = stats ? createReadStream(file) : (toSource(file) as NodeJS.ReadStream);
   const chunks = stream[Symbol.asyncIterator]();
   const { value: first = Buffer.alloc(0) } = await chunks.next();
-  const isModel = /^.EJNR[SP]/s.test(first.toString("latin1", 0, 6));
+  const isModel = MODEL.test(first.toString("latin1", 0, 6));
   if (stats?.isFile() && !isModel) {
     stream.destroy();
     return { source: file, isModel };
@@ -53,7 +56,13 @@ export async function readInput(files: string[], flags: ReadFlags): Promise<Inpu
   const catalog = flags.catalog === undefined ? {} : { catalog: toSource(flags.catalog) };
   const options = { ...loadOptions(flags), ...catalog, ...progress("Reading") };
   const sources = sniffed.map(({ source }) => source);
-  return { ratings: await loadRatings(sources, options) };
+  const ratings = await loadRatings(sources, options);
+  // The package lets this pass, since the name may be meant for a catalog.
+  const { columns, catalog: described } = ratings.summary;
+  if (flags.titleColumn !== undefined && !columns.title && described === 0) {
+    warn("--title-column names no column, so no titles were read");
+  }
+  return { ratings };
 }
 
 export async function readData(files: string[], flags: ReadFlags): Promise<Ratings> {

@@ -8,8 +8,8 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname } from "node:path";
-import { Recommender } from "../index.js";
-import { describeData, describePublished, type Published } from "./describe.js";
+import { type Contents, type LeftOut, Recommender } from "../index.js";
+import { describeData, describePublished } from "./describe.js";
 import { UsageError } from "./failure.js";
 import {
   addPrivacyFlags,
@@ -19,13 +19,15 @@ import {
   readingCommand,
 } from "./flags.js";
 import { readData } from "./input.js";
-import { counted, percent, progress, report, section } from "./terminal.js";
+import { number, percent, progress, report, section } from "./terminal.js";
 
 interface Flags extends ReadFlags, PrivacyFlags {
   out: string;
 }
 
 const STANDARD_OUTPUT = "-";
+const SPENDING = "Each file that you give out spends privacy anew, so publish seldom.";
+const DATA_FILE = /\.(csv|tsv|jsonl?|gz|zip|xlsx?)$/i;
 
 export const publishCommand = readingCommand("publish", "orders, plays or ratings", (command) =>
   addPrivacyFlags(
@@ -41,37 +43,32 @@ export const publishCommand = readingCommand("publish", "orders, plays or rating
     const fitted = await Recommender.fit(ratings, { method: "popular" });
     progress("Learning");
     const bytes = fitted.publish(publishOptions(flags));
-    const published = (await Recommender.load(bytes)).published as Published;
+    const published = (await Recommender.load(bytes)).published as Contents;
     const leftOut = fitted.leftOut(bytes);
     if (out === STANDARD_OUTPUT) process.stdout.write(bytes);
     else replaceFile(out, bytes);
 
     const { summary } = ratings;
-    const { items, titles, share } = leftOut;
+    const place = out === STANDARD_OUTPUT ? "standard output" : out;
     const text = () => [
       describeData(summary),
-      describePublished(
-        `The model, in ${out === STANDARD_OUTPUT ? "standard output" : out}`,
-        published,
-        bytes.length,
-      ),
-      section("Left out, since too few people have them", {
-        Items:
-          items.length > 0
-            ? `${counted(items.length, "item")}, with ${percent(share)} of what people had`
-            : "none",
-        Titles: titles.length > 0 && counted(titles.length, "title"),
-        Remedy:
-          items.length + titles.length > 0 &&
-          "items and titles that --catalog lists are public, and are all kept; --json lists the ids",
-      }),
-      ...(published.guarantee
-        ? ["Each release spends privacy anew, so publish no more often than you need to."]
-        : []),
+      describePublished(`The model, in ${place}`, published, bytes.length),
+      describeLeftOut(leftOut),
+      ...(published.guarantee ? [SPENDING] : []),
     ];
     const result = { out, bytes: bytes.length, summary, published, leftOut };
     report(json, result, text, out === STANDARD_OUTPUT ? process.stderr : process.stdout);
   });
+
+function describeLeftOut({ items, titles, share }: LeftOut): string {
+  if (items.length + titles.length === 0) return "No item or title was left out.";
+  return section("Left out, since too few people have them (--json lists the ids)", {
+    Items:
+      items.length > 0 && `${number(items.length)}, which are ${percent(share)} of what people had`,
+    Titles: titles.length > 0 && `${number(titles.length)}, of items that are kept`,
+    Remedy: "list them in a --catalog, which is public and so is kept whole",
+  });
+}
 
 /** Before the work, so that a slip costs neither the wait nor the data. */
 function checkDestination(out: string, inputs: (string | undefined)[]): void {
@@ -80,12 +77,16 @@ function checkDestination(out: string, inputs: (string | undefined)[]): void {
       throw new UsageError("--out - would print a binary file to the terminal");
     return;
   }
-  if (out === "") throw new UsageError("--out must name a file");
-  if (!existsSync(out)) return;
-  if (!statSync(out).isFile()) throw new UsageError(`--out must name a file, and ${out} is none`);
+  const old = existsSync(out) && statSync(out);
+  const canBeFile = old ? old.isFile() : /[^/\\]$/.test(out);
+  if (!canBeFile) throw new UsageError(`--out must name a file, and "${out}" is none`);
+  if (!old) return;
   const isOut = (file?: string) =>
     file && existsSync(file) && realpathSync(file) === realpathSync(out);
-  if (inputs.some(isOut)) throw new UsageError(`--out would overwrite ${out}, which is an input`);
+  // With `--out *.csv`, the shell makes the first export the destination and no input.
+  if (inputs.some(isOut) || DATA_FILE.test(out)) {
+    throw new UsageError(`--out would overwrite ${out}, which holds data`);
+  }
 }
 
 /** Whoever reads the file meanwhile, or after a crash, gets the whole of the old or of the new. */

@@ -1,6 +1,5 @@
 import { once } from "node:events";
 import {
-  type Explanation,
   type ProfileEntry,
   type Ratings,
   Recommender,
@@ -11,6 +10,7 @@ import { InvalidArgumentError, Option, Papa } from "../vendor/command-line.js";
 import { UsageError } from "./failure.js";
 import { given, type ReadFlags, readingCommand, repeated, toCount, toNumber } from "./flags.js";
 import { readInput } from "./input.js";
+import { reasonFor } from "./reason.js";
 import { clearProgress, columns, plain, progress, report, toJson, warn } from "./terminal.js";
 
 interface Flags
@@ -72,9 +72,17 @@ export const recommendCommand = readingCommand("recommend", "data, or one model"
     };
     const { count, repeats, diversity, novelty, exclude } = flags;
     const options = given({ count, repeats, diversity, novelty, exclude });
+    if ("ratings" in input && flags.user !== undefined) checkUser(input.ratings, flags.user);
     if (flags.all) await printEveryone(model, options, titleOf, flags.json);
     else printOne(model, flags.user ?? profileOf(model, flags), options, titleOf, flags.json);
   });
+
+/** An example shows what the usual slip is: an export may write 17850 as 17850.0. */
+function checkUser(ratings: Ratings, user: string): void {
+  const users = ratings.users();
+  if (users.some(({ id }) => id === user)) return;
+  throw new Error(`there is no user "${user}"; the data has ids such as "${users[0].id}"`);
+}
 
 /** The package skips ids that it does not know, which here would pass for a poor result. */
 function profileOf(model: Recommender, { item = [], rated = [] }: Flags): ProfileEntry[] {
@@ -102,35 +110,6 @@ function printOne(
   report(json, picks, () => [
     picks.length > 0 ? columns(rows, "r") : "There is nothing to recommend.",
   ]);
-}
-
-/** The kind of evidence that adds most to the score, and the item that adds most to that. */
-function reasonFor({ scoreParts, source }: Explanation, name: (id: string) => string): string {
-  const totals = new Map<string, number>();
-  for (const { kind, value } of scoreParts) totals.set(kind, (totals.get(kind) ?? 0) + value);
-  const personal = ["neighbor", "item", "follows", "basket", "catalog", "repeat", "factors"];
-  const [main] = [...totals]
-    .filter(([kind, sum]) => personal.includes(kind) && sum > 0)
-    .sort((a, b) => b[1] - a[1]);
-  const [top] = scoreParts
-    .filter(({ kind }) => kind === main?.[0])
-    .sort((a, b) => b.value - a.value);
-  switch (source === "popular" ? undefined : top?.kind) {
-    case "item":
-    case "basket":
-      return `goes with ${name((top as { id: string }).id)}`;
-    case "follows":
-      return `often follows ${name((top as { id: string }).id)}`;
-    case "catalog":
-      return `is like ${name((top as { id: string }).id)}`;
-    case "neighbor":
-    case "factors":
-      return "people of like taste have it";
-    case "repeat":
-      return "they have had it before";
-    default:
-      return "popular";
-  }
 }
 
 async function printEveryone(

@@ -13,11 +13,11 @@ export const counted = (count: number, one: string, many = `${one}s`) =>
 export const percent = (share: number) =>
   share.toLocaleString("en", { style: "percent", maximumSignificantDigits: 2 });
 
-/** JSON leaves some control characters as they are. */
+/** `JSON.stringify` escapes the first 32 control characters, but a terminal obeys more. */
 export const toJson = (value: unknown, indent = 2) =>
   JSON.stringify(value, undefined, indent).replace(
-    /[\u007f-\u009f]/g,
-    (control) => `\\u00${control.charCodeAt(0).toString(16)}`,
+    /[\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g,
+    (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
 
 const RULES = ["top", "bottom", "mid"].flatMap((rule) => [rule, `${rule}-mid`]);
@@ -41,9 +41,11 @@ export function columns(rows: string[][], aligns = ""): string {
 }
 
 /** A heading over labelled lines. Those with nothing to say are left out. */
-export function section(heading: string, lines: Record<string, string | false | undefined>) {
-  const said = Object.entries(lines).filter((line): line is [string, string] => Boolean(line[1]));
-  return `${plain(heading)}\n${columns(said)}`;
+export function section(heading: string, entries: Record<string, string | string[] | false>) {
+  const rows = Object.entries(entries).flatMap(([label, lines]) =>
+    [lines || []].flat().map((line, at) => [at === 0 ? label : "", line]),
+  );
+  return `${plain(heading)}\n${columns(rows)}`;
 }
 
 /** Prints a command's result, as JSON or as paragraphs for people. */

@@ -43,12 +43,13 @@ for (let order = 0; order < 6000; order++) {
   const [customer, date] = [order % 3000, new Date(Date.UTC(2024, 0, 1, order)).toISOString()];
   for (const part of order < 3000 ? "ab" : "bc") {
     const sku = `${customer % 20}${part}`;
-    lines.push([order, `c${customer}`, date, sku, `Product ${sku}`, 1].join());
+    lines.push([order, `c${customer}`, date, sku, `Kit${customer % 20} part ${part}`, 1].join());
   }
 }
 lines.push("6000,c1,2024-09-09T00:00:00Z,RARE,Engraved for Ann,1");
 const ORDERS = `${lines.join("\n")}\n`;
 written("orders.csv", ORDERS);
+written("other.csv", "user,item\na,x\n");
 written("model.ejnr", (await Recommender.fit(await loadRatings(at("orders.csv")))).publish());
 
 describe("the command line", { concurrency: 2 }, () => {
@@ -59,7 +60,7 @@ describe("the command line", { concurrency: 2 }, () => {
       /user: customer_id/,
       /12,001 rows, 3,000 people/,
       /epsilon 8 /,
-      /Items +1 item,/,
+      /Items +1, which/,
     ]) {
       assert.match(out, said);
     }
@@ -124,9 +125,29 @@ describe("the command line", { concurrency: 2 }, () => {
       /Most popular +\d+%/,
       /No published model/,
       /rough/,
+      /beat popularity in 0 of \d tests?.\nWith a --catalog/,
     ]) {
       assert.match(out, said);
     }
+    assert.doesNotMatch(out, /loadRatings|Infinity/);
+  });
+
+  test("evaluate's table has the figures of its JSON, for lists longer than the catalog too", async () => {
+    const line = "evaluate orders.csv --count 500 --sample 50 --epsilon inf";
+    const [{ out }, { answers }] = [await ejnr(line), await json(line)];
+    const shown = Array.from(out.matchAll(/Full model +(\S+)% +(\S+)% +(\S+)/g), (row) =>
+      row.slice(1).map(Number),
+    );
+    const percent = (share) => Number((100 * share).toPrecision(2));
+    assert.deepEqual(
+      shown,
+      answers.map(({ results: [, { hitRate, precision, ndcg }] }) => [
+        percent(hitRate),
+        percent(precision),
+        Number(ndcg.toFixed(3)),
+      ]),
+    );
+    assert.match(out, /beat popularity in 3 of 3 tests.\n$/);
   });
 
   test("inspect tells data, a published model and a saved one apart", async () => {
@@ -140,7 +161,7 @@ describe("the command line", { concurrency: 2 }, () => {
 
   test("recommend gives titles and reasons", async () => {
     const { out, err } = await ejnr("recommend model.ejnr --item 7a --item 7b --item typo -n 1");
-    assert.match(out, /^ +1 +7c +Product 7c +.* Product 7[ab]\n$/);
+    assert.match(out, /^ +1 +7c +Kit7 part c +.* Kit7 part [ab]\n$/);
     assert.equal(err, 'warning: the model has no item "typo"\n');
     const picks = await json("recommend orders.csv --user c7 --repeats -n 3");
     assert.deepEqual(picks.map(({ item }) => item).sort(), ["7a", "7b", "7c"]);
@@ -173,7 +194,12 @@ describe("the command line", { concurrency: 2 }, () => {
   test("titles stay text in a terminal and in a spreadsheet", async () => {
     const title = '=HYPERLINK(""x"")\u001b[2J\u009b\u202e';
     const data = `user,item,title\n@a,x,Tea\nb,x,Tea\nb,y,"${title}"\n`;
-    for (const line of ["inspect -", "recommend - --user @a", "recommend - --all"]) {
+    for (const line of [
+      "inspect -",
+      "inspect - --json",
+      "recommend - --user @a",
+      "recommend - --all",
+    ]) {
       const { out } = await ejnr(line, data);
       assert.match(out, /HYPERLINK/);
       assert.ok(![..."\u001b\u009b\u202e"].some((control) => out.includes(control)), line);
@@ -184,8 +210,8 @@ describe("the command line", { concurrency: 2 }, () => {
 
   for (const [data, advice, flags] of [
     [
-      "Wer,Was,Wo\nanna,Tee,hier\n",
-      /--user-column and --item-column/,
+      "Wer,Was,Wo,Wie,Warum\nanna,Tee,hier,so,darum\n",
+      /--user-column and --item-column.*Its columns:\n +1 +Wer +anna/s,
       "--user-column wer --item-column 2",
     ],
     ["user,item,date\na,x,01/02/2024\n", /--day-first or --month-first/, "--month-first"],
@@ -211,17 +237,19 @@ describe("the command line", { concurrency: 2 }, () => {
     ["publsh", 2, /Did you mean publish/],
     ["publish orders.csv", 2, /--out/],
     ["publish orders.csv --out ./orders.csv", 2, /would overwrite/],
+    ["publish --out other.csv orders.csv", 2, /would overwrite other.csv/],
     ["publish orders.csv --out .", 2, /must name a file/],
+    ["publish orders.csv --out folder/", 2, /must name a file/],
     ["publish orders.csv --out orders.csv/model", 1, /could not be written/],
     ["publish orders.csv -o x --epsilon 0", 2, /--epsilon must/],
-    ["publish absent.csv -o x", 1, /absent.csv could not be read/],
+    ["publish columns.csv -o x", 1, /columns.csv could not be read/],
     ["evaluate model.ejnr", 2, /is a model/],
     ["evaluate -", 1, /^error: /],
     ["inspect - --catalog -", 2, /only once/],
     ["recommend model.ejnr --all", 2, /knows no people/],
     ["recommend model.ejnr --item typo", 1, /no item "typo"/],
     ["recommend model.ejnr --diversity 3", 2, /--diversity must/],
-    ["recommend orders.csv --user nobody", 1, /nobody/],
+    ["recommend orders.csv --user nobody", 1, /no user "nobody".* such as "c\d+"/],
   ]) {
     test(`"ejnr ${line}" fails with status ${status}`, async () => {
       const result = await ejnr(line);
@@ -230,6 +258,11 @@ describe("the command line", { concurrency: 2 }, () => {
       assert.doesNotMatch(result.err, /\n +at /);
     });
   }
+
+  test("a title column that is not there is warned of", async () => {
+    const { status, err } = await ejnr("inspect other.csv --title-column typo");
+    assert.deepEqual([status, err.split(",")[0]], [0, "warning: --title-column names no column"]);
+  });
 
   test("help and the version go to standard output", async () => {
     const [help, version] = [await ejnr("publish --help"), await ejnr("--version")];
