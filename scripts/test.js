@@ -35,6 +35,7 @@ const checks = {
       node("node_modules/@biomejs/biome/bin/biome", "check", "--error-on-warnings"),
       node("node_modules/typescript/bin/tsc", "--project", "www"),
       node("node_modules/typescript/bin/tsc", "--project", "scripts"),
+      node("node_modules/typescript/bin/tsc", "--project", "examples"),
       cargo(["fmt", "--check"]),
       clippy(["--all-targets"]),
       cargo(["fmt", "--check", ...fuzz]),

@@ -79,6 +79,5 @@ function App({ shop }: { shop: Shop }) {
 
 openShop().then(
   (shop) => render(<App shop={shop} />, document.body),
-  (error) =>
-    render(<main role="alert">The shop did not load: {error.message}</main>, document.body),
+  (error) => render(<p role="alert">The shop did not load: {error.message}</p>, document.body),
 );
