@@ -1,9 +1,9 @@
 // Long work for the race and the paper. Jobs take turns, so that none disturbs another's timing,
 // and each has threads of its own, so that the page stays live and stopping is immediate.
-import { batch, signal } from "@preact/signals";
+import { batch, effect, signal } from "@preact/signals";
 import type { EngineOptions } from "ejnr";
 import { type Ratings, startWorker } from "ejnr/worker";
-import type { Dataset } from "./dataset";
+import { type Dataset, dataset } from "./dataset";
 import { build, type Engine } from "./engine";
 
 export interface Bench {
@@ -103,4 +103,13 @@ export class Job<Row> {
     signal.throwIfAborted();
     this.state.value = "done";
   }
+}
+
+/** A job that outlives its view: it goes on, and keeps its rows, until other data is opened. */
+export function lastingJob<Row>() {
+  const job = new Job<Row>();
+  effect(() => {
+    if (job.data !== dataset.value) job.reset();
+  });
+  return job;
 }

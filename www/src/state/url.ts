@@ -1,4 +1,5 @@
-// The view and every setting live in the URL's fragment: "#/race?k=100". Ratings never do.
+// The view, a place in it and every setting live in the URL's fragment: "#/paper/table-2?seed=5".
+// The reader's own ratings never do.
 import { computed, signal } from "@preact/signals";
 import { clamp } from "../lib/math";
 
@@ -16,16 +17,21 @@ addEventListener("hashchange", () => {
   fragment.value = location.hash;
 });
 
+const path = computed(() => fragment.value.slice(2).split("?")[0].split("/"));
 const query = computed(() => fragment.value.split("?")[1] ?? "");
-const href = (name: View, settings: string) => `#/${name}${settings && `?${settings}`}`;
+const href = (name: View, place: string, settings: string) =>
+  `#/${name}${place && `/${place}`}${settings && `?${settings}`}`;
 
 export const view = computed(() => {
-  const name = fragment.value.slice(2).split("?")[0];
+  const [name] = path.value;
   return (Object.hasOwn(VIEWS, name) ? name : "for-you") as View;
 });
 
-/** A link to a view, with today's settings. */
-export const hrefOf = (name: View) => href(name, query.value);
+/** What the address points at within the view, such as a figure. */
+export const place = computed(() => path.value[1] ?? "");
+
+/** A link to a view, or to a place in it, with today's settings. */
+export const hrefOf = (name: View, place = "") => href(name, place, query.value);
 
 export interface Setting<T> {
   value: T;
@@ -44,7 +50,7 @@ function setting<T>(key: string, fallback: T, parse: (text: string) => T | undef
       const settings = new URLSearchParams(query.peek());
       if (next === fallback) settings.delete(key);
       else settings.set(key, String(next));
-      history.replaceState(history.state, "", href(view.peek(), settings.toString()));
+      history.replaceState(history.state, "", href(view.peek(), place.peek(), settings.toString()));
       fragment.value = location.hash;
     },
   };

@@ -16,6 +16,9 @@ interface Props {
   columns: BitColumn[];
   /** As the engine computed it. */
   ejnr?: number;
+  /** Also shows the disagreements, and the JNR that counts them. */
+  withJnr?: boolean;
+  jnr?: number;
 }
 
 const FINGER_PX = 12;
@@ -24,7 +27,7 @@ const verdict = (liked?: boolean) =>
   liked === undefined ? "did not rate it" : liked ? "liked it" : "disliked it";
 
 /** Two people's likes and dislikes as strips of bits, their AND, and the EJNR that follows. */
-export function Agreement({ names: [a, b], columns, ejnr }: Props) {
+export function Agreement({ names: [a, b], columns, ejnr, withJnr, jnr }: Props) {
   const pointed = useSignal<number>();
   const point = (event: TargetedPointerEvent<Element>, isSet: (column: BitColumn) => boolean) => {
     const { left, width } = event.currentTarget.getBoundingClientRect();
@@ -72,18 +75,22 @@ export function Agreement({ names: [a, b], columns, ejnr }: Props) {
     columns.filter((column) => column.a === liked && column.b === liked),
   );
   const union = columns.filter(rated).length;
+  const differ = ({ a, b }: BitColumn) => a !== undefined && b === !a;
+  const counts = { likes: likes.length, dislikes: dislikes.length, union };
   const column = columns[pointed.value ?? -1];
   return (
     <div class="agreement">
       {plane(true, "like")}
       {plane(false, "dislike")}
+      {withJnr && <div class="plane">{strip("Disagree", "result", differ)}</div>}
       {strip("Either rated", "result", rated)}
       <p class="caption readout">
         {column
           ? `${column.name}: ${a} ${verdict(column.a)}; ${b.toLowerCase()} ${verdict(column.b)}.`
           : `${inCommon("Both liked", likes)} ${inCommon("Both disliked", dislikes)}`}
       </p>
-      <Formula likes={likes.length} dislikes={dislikes.length} union={union} ejnr={ejnr} />
+      <Formula {...counts} value={ejnr} />
+      {withJnr && <Formula {...counts} against={columns.filter(differ).length} value={jnr} />}
     </div>
   );
 }
@@ -100,27 +107,45 @@ function cells(bits: boolean[]) {
   return bits.map((bit, x) => (bit ? `M${x} 0h${width}v1H${x}z` : "")).join("");
 }
 
-function Formula(counts: { likes: number; dislikes: number; union: number; ejnr?: number }) {
-  const { likes, dislikes, union, ejnr = (likes + dislikes) / union || 0 } = counts;
+interface Counts {
+  likes: number;
+  dislikes: number;
+  union: number;
+  /** The disagreements, which make it JNR. */
+  against?: number;
+  value?: number;
+}
+
+function Formula({ likes, dislikes, union, against, value }: Counts) {
+  const similarity = value ?? ((likes + dislikes - (against ?? 0)) / union || 0);
   return (
     <p class="formula">
-      EJNR ={" "}
+      {against === undefined ? "EJNR" : "JNR"} ={" "}
       <span class="fraction">
         <span>
-          <span class="like">
-            {count(likes)} <small>both like</small>
-          </span>{" "}
-          +{" "}
-          <span class="dislike">
-            {count(dislikes)} <small>both dislike</small>
-          </span>
+          {against === undefined ? (
+            <>
+              <span class="like">
+                {count(likes)} <small>both like</small>
+              </span>{" "}
+              +{" "}
+              <span class="dislike">
+                {count(dislikes)} <small>both dislike</small>
+              </span>
+            </>
+          ) : (
+            <>
+              {count(likes + dislikes)} <small>agree</small> − {count(against)}{" "}
+              <small>disagree</small>
+            </>
+          )}
         </span>
         <span class="unseen"> divided by </span>
         <span>
           {count(union)} <small>either rated</small>
         </span>
       </span>{" "}
-      = <strong>{short(ejnr)}</strong>
+      = <strong>{short(similarity)}</strong>
     </p>
   );
 }

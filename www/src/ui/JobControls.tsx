@@ -1,4 +1,5 @@
 import type { ComponentChildren } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Job } from "../state/job";
 import { Failure, Waiting } from "./Status";
 
@@ -12,9 +13,17 @@ interface Props {
   children?: ComponentChildren;
 }
 
+/**
+ * Cancel is a button of its own. Leaving a field can start the job between the press on Run and its
+ * release, and so can the first half of a double click.
+ */
 export function JobControls({ job, name, onRun, onDownload, children }: Props) {
   const state = job.state.value;
-  const verb = job.busy ? "Cancel" : state === "idle" ? "Run" : "Rerun";
+  const [run, cancel] = [useRef<HTMLButtonElement>(null), useRef<HTMLButtonElement>(null)];
+  const losesFocus = !job.busy && cancel.current?.matches(":focus");
+  useLayoutEffect(() => {
+    if (losesFocus) run.current?.focus({ preventScroll: true });
+  });
   return (
     <div class="job">
       <div class="controls">
@@ -22,9 +31,10 @@ export function JobControls({ job, name, onRun, onDownload, children }: Props) {
         <button
           type="button"
           class={state === "idle" ? "run primary" : "run"}
-          onClick={job.busy ? () => job.stop() : onRun}
+          ref={run}
+          onClick={onRun}
         >
-          {verb}
+          {state === "idle" ? "Run" : "Rerun"}
           <span class="unseen"> {name}</span>
         </button>
         {job.rows.value.length > 0 && (
@@ -37,8 +47,15 @@ export function JobControls({ job, name, onRun, onDownload, children }: Props) {
             Download CSV
           </button>
         )}
+        {job.busy && (
+          <div class="progress">
+            <Waiting {...job.progress.value} />
+            <button type="button" class="quiet" ref={cancel} onClick={() => job.stop()}>
+              Cancel<span class="unseen"> {name}</span>
+            </button>
+          </div>
+        )}
       </div>
-      {job.busy && <Waiting {...job.progress.value} />}
       {job.error.value ? (
         <Failure error={job.error.value}>Try other settings or another dataset.</Failure>
       ) : (

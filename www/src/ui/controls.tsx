@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { useId } from "preact/hooks";
+import { useId, useLayoutEffect, useRef } from "preact/hooks";
 import type { Choice, Range, Setting } from "../state/url";
 
 interface SelectProps<T> {
@@ -65,17 +65,23 @@ interface NumberProps<T> {
 
 /** Emptying it brings the default back. */
 export function NumberField<T>({ label, of, placeholder }: NumberProps<T>) {
+  const field = useRef<HTMLInputElement>(null);
+  const show = () => {
+    if (field.current) field.current.value = String(of.value ?? "");
+  };
+  // As a prop, the value would overwrite a half-typed number at every render.
+  useLayoutEffect(show, [of, of.value]);
   return (
     <label class="field">
       {label}
       <input
         type="number"
         {...of.range}
-        defaultValue={String(of.value ?? "")}
+        ref={field}
         placeholder={placeholder}
         onChange={({ currentTarget: input }) => {
           of.value = input.value === "" ? of.fallback : input.valueAsNumber;
-          input.value = String(of.value ?? "");
+          show();
         }}
       />
     </label>
