@@ -17,7 +17,8 @@ const PHRASES: [string | RegExp, string][] = [
     /name (its user or its order|the field that holds one) in columns/,
     "pass --user-column or --order-column",
   ],
-  ["as columns.item and columns.title", "as --item-column and --title-column"],
+  // One --item-column could not name both the data's column and the catalog's.
+  ["give those as columns.item and columns.title", 'rename those "id" and "title"'],
   ["name it as columns.count", "name it as --count-column"],
   ["as columns.rating if", "as --rating-column if"],
   [/set columns\.(\w+) to false/, "pass --ignore $1"],

@@ -11,6 +11,10 @@ export interface Question extends Pick<EvaluateOptions<Ratings>, "split" | "repe
 const POPULAR: Candidate = { label: "Most popular", method: "popular" };
 const TRENDING: Candidate = { label: "Popular lately", method: "trending" };
 
+const NEXT_ITEM = {
+  question: "The last item in each person's history",
+  split: { type: "next-item" },
+} as const;
 const BASKET = {
   question: "The rest of an order, from one of its items",
   split: { type: "basket", given: 1 },
@@ -20,10 +24,7 @@ const BASKET = {
 export function timedQuestions(summary: Summary): Question[] {
   const { times, kind, duplicates, orders } = summary;
   if (!times || times[0] === times[1]) return [];
-  if (!hasDates(summary)) {
-    const question = "The next item in each person's history";
-    return [{ question, split: { type: "next-item" }, baseline: POPULAR }];
-  }
+  if (!hasDates(summary)) return [{ ...NEXT_ITEM, baseline: POPULAR }];
   const questions: Omit<Question, "baseline">[] = [
     { question: "People who came back: items that were new to them", split: { type: "time" } },
   ];
@@ -31,7 +32,7 @@ export function timedQuestions(summary: Summary): Question[] {
     const question = "People who came back: all that they had, repeats included";
     questions.push({ question, split: { type: "time" }, repeats: true });
   }
-  if (orders > 0) questions.push(BASKET);
+  questions.push(orders > 0 ? BASKET : NEXT_ITEM);
   return questions.map((question) => ({ ...question, baseline: TRENDING }));
 }
 

@@ -17,7 +17,7 @@ for (const [advice, refused] of [
   ["give --user-column, --item-column", () => read(PAIRS, { columns: { user: "item" } })],
   ["no column is at place 9", () => read(PAIRS, { columns: { time: 8 } })],
   ["pass --user-column or --order-column", () => read("sku,title\nx,Tea\n")],
-  ["as --item-column and --title-column", () => read(PAIRS, { catalog: new Blob(["a,b\nc,d\n"]) })],
+  ['rename those "id" and "title"', () => read(PAIRS, { catalog: new Blob(["a,b\nc,d\n"]) })],
   [
     "--count-column if it is a quantity or plays, as --rating-column if it is a verdict, or else pass --ignore rating",
     () => read("user,item,Note\na,x,4\n"),

@@ -116,6 +116,12 @@ describe("the command line", { concurrency: 2 }, () => {
     }
   });
 
+  test("evaluate asks for the next item where there are times but no orders", async () => {
+    const { answers } = await json("evaluate orders.csv --ignore order --sample 20");
+    assert.match(answers.at(-1).question, /last item/);
+    assert.equal(answers.at(-1).results.length, 3);
+  });
+
   test("evaluate says when it has no times, or too few people for a private model", async () => {
     const rows = Array.from({ length: 60 }, (_, n) => `u${n % 10},i${(n * 7) % 23}`);
     const { status, out } = await ejnr("evaluate -", ["user,item", ...rows].join("\n"));
