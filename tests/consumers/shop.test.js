@@ -9,8 +9,10 @@ import { build } from "vite";
 import { launch } from "../../scripts/lib/browsers.js";
 import { npm, tool } from "../../scripts/lib/packages.js";
 import { root } from "../../scripts/lib/shell.js";
+import { dataPath, needs } from "../support/data.js";
 import { serve } from "../support/server.js";
 import { installTarball } from "../support/tarball.js";
+import { ORDERS } from "../support/timed-splits.js";
 
 const STRICT = {
   "content-security-policy": "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'",
@@ -38,11 +40,11 @@ after(async () => {
   server?.close();
 });
 
-async function visit(t, context) {
+async function visit(t, { context, url = server.url } = {}) {
   context ??= await browser.createBrowserContext();
   const page = await context.newPage();
   t.after(() => page.close());
-  await page.goto(server.url);
+  await page.goto(url);
   await page.waitForSelector(".shelf");
   const shelf = async (title) =>
     (await page.waitForSelector(`section[aria-label="${title}"]`)).$$eval("li", (cards) =>
@@ -63,7 +65,7 @@ test("picks follow the visitor, and no request does", async (t) => {
   await click("nav ::-p-text(Tea)");
   await click("h3::-p-text(Ceremonial matcha)");
   const together = await shelf("Bought together");
-  assert.equal(together["Bamboo whisk"], "Often bought with Ceremonial matcha");
+  assert.equal(together["Bamboo whisk"], "Goes with Ceremonial matcha");
   await click(".product button");
   await click(".to-basket");
   assert.ok("Bamboo whisk" in (await shelf("Goes with your basket")));
@@ -74,7 +76,7 @@ test("picks follow the visitor, and no request does", async (t) => {
   assert.deepEqual(requests, []);
 
   // On a later visit the history is still there, and the server sees what it saw of a stranger.
-  const later = await visit(t, context);
+  const later = await visit(t, { context });
   assert.deepEqual(await later.shelf("For you"), forYou);
   assert.deepEqual(requests.splice(0).sort(), atFirst);
   await later.click("::-p-text(Forget my orders)");
@@ -131,6 +133,19 @@ test("it ships no data but the model, and a visit takes at most 200 KB of code",
     `${total} bytes gzipped: ${code.map((path, n) => `${path} ${sizes[n]}`).join(", ")}`,
   );
   assert.ok(code.some((path) => path.endsWith(".wasm")) && total <= 200_000);
+});
+
+test("it serves a real shop's raw export, published with no flag", needs(ORDERS), async (t) => {
+  run(...npm("exec", "--offline", "--", "ejnr", "publish", dataPath(ORDERS), "--out", "real.ejnr"));
+  const real = await serve({ "/model.ejnr": at("real.ejnr"), "/": at("dist") }, STRICT);
+  t.after(real.close);
+  const { shelf } = await visit(t, { url: `${real.url}#product=22423` });
+  const together = Object.keys(await shelf("Bought together"));
+  assert.equal(together.length, 4);
+  assert.ok(
+    together.some((title) => title.includes("REGENCY")),
+    together.join(),
+  );
 });
 
 test("its source is strictly typed", () => {

@@ -9,8 +9,11 @@ export interface Product {
   inStock: boolean;
 }
 
+export const hashOf = (id: string) =>
+  [...id].reduce((sum, letter) => (sum * 131 + letter.charCodeAt(0)) % 9973, 7);
+
 export function withInventory({ id, title, genres }: Item): Product {
-  const hash = [...id].reduce((sum, letter) => (sum * 131 + letter.charCodeAt(0)) % 9973, 7);
+  const hash = hashOf(id);
   const [price, inStock] = [4.5 + ((hash * 7) % 24), hash % 9 !== 0];
   return { id, title: title || id, category: genres[0] ?? "Other", price, inStock };
 }

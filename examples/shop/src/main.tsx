@@ -22,7 +22,8 @@ function usePlace(): URLSearchParams {
 function Page({ shop, place }: { shop: Shop; place: URLSearchParams }) {
   const [id, category] = [place.get("product"), place.get("category")];
   if (category) return <Category name={category} />;
-  if (!id) return place.has("basket") ? <Basket /> : <Home />;
+  if (place.has("basket")) return <Basket />;
+  if (!id) return <Home hasOrdered={place.has("ordered")} />;
   const product = shop.products.get(id);
   return product ? <ProductPage product={product} /> : <h1>We do not sell that</h1>;
 }

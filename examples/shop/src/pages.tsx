@@ -2,12 +2,13 @@ import { useContext } from "preact/hooks";
 import { money, type Product } from "./inventory";
 import { AddButton, addressOf, Picture, Shelf, Store } from "./parts";
 
-export function Home() {
+export function Home({ hasOrdered }: { hasOrdered: boolean }) {
   const { shop, visitor } = useContext(Store);
   const isNew = visitor.bought.length + visitor.basket.length === 0;
+  const greeting = hasOrdered ? "Thank you for your order" : "Welcome back";
   return (
     <>
-      <h1>{visitor.bought.length > 0 ? "Welcome back" : "Good things for every day"}</h1>
+      <h1>{visitor.bought.length > 0 ? greeting : "Good things for every day"}</h1>
       <Shelf title="Buy again" picks={shop.buyAgain(visitor)} />
       <Shelf
         title={isNew ? "Best sellers" : "For you"}
@@ -74,7 +75,7 @@ export function Basket() {
       basket: [],
       bought: [...bought, ...basket.map((item) => ({ item, time }))],
     }));
-    location.hash = "";
+    location.hash = "ordered";
   };
   return (
     <>

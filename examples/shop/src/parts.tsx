@@ -1,6 +1,6 @@
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
-import { money, type Product } from "./inventory";
+import { hashOf, money, type Product } from "./inventory";
 import type { Pick, Shop } from "./picks";
 import type { Change, Visitor } from "./visitor";
 
@@ -21,12 +21,24 @@ const DRAWINGS: Record<string, string> = {
   Other: "m4 8 8-4 8 4v8l-8 4-8-4zM4 8l8 4 8-4M12 12v8",
 };
 
+/** Behind the drawing, to tell a category's products apart. */
+const BACKDROPS = [
+  "M-2 12a14 14 0 1 0 28 0 14 14 0 1 0-28 0",
+  "M-12 20.5h48V30h-48z",
+  "M-1 30V11a13 13 0 0 1 26 0v19z",
+  "M-12 30 36-6v36z",
+  "m12-4 16 16-16 16-16-16z",
+  "M-12-6h24v36h-24z",
+  "M-12 22Q0 10 12 18t24-4v16h-48z",
+];
+
 export const addressOf = ({ id }: Product) => `#product=${encodeURIComponent(id)}`;
 
-export function Picture({ product: { category } }: { product: Product }) {
+export function Picture({ product: { id, category } }: { product: Product }) {
   const drawn = Object.hasOwn(DRAWINGS, category) ? category : "Other";
   return (
     <svg class="picture" data-category={drawn} viewBox="-12 -6 48 36" aria-hidden="true">
+      <path class="backdrop" d={BACKDROPS[hashOf(id) % BACKDROPS.length]} />
       <path d={DRAWINGS[drawn]} />
     </svg>
   );

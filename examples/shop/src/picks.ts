@@ -1,5 +1,5 @@
 // Every use of ejnr in the storefront. It all runs on the visitor's device.
-import { type ProfileEntry, Recommender, type RecommendOptions } from "ejnr";
+import { type ProfileEntry, type Recommendation, Recommender, type RecommendOptions } from "ejnr";
 import { type Product, withInventory } from "./inventory";
 import type { Visitor } from "./visitor";
 
@@ -38,33 +38,44 @@ export class Shop {
   }
 
   buyAgain(visitor: Visitor): Pick[] {
-    const include = visitor.bought.map(({ item }) => item);
-    const picks = this.#picks(visitor.bought, visitor, { count: 4, repeats: true, include });
-    return picks.map(({ product }) => {
-      const times = include.filter((item) => item === product.id).length;
-      return { product, reason: times > 1 ? `You bought it ${times} times` : "You bought it once" };
-    });
+    const times = new Map<string, number>();
+    for (const { item } of visitor.bought) times.set(item, (times.get(item) ?? 0) + 1);
+    const include = this.#onOffer(visitor).filter((id) => times.has(id));
+    const picks = this.#model.recommend(visitor.bought, { count: 4, repeats: true, include });
+    return this.#shown(picks, (id) =>
+      times.get(id) === 1 ? "You bought it once" : `You bought it ${times.get(id)} times`,
+    );
   }
 
   #picks(profile: ProfileEntry[], visitor: Visitor, options: RecommendOptions): Pick[] {
-    // Filters apply before the cut, so a list stays full however much is sold out.
-    const hidden = [...this.products.values()].filter((it) => visitor.inStockOnly && !it.inStock);
-    const exclude = [...visitor.basket, ...hidden.map(({ id }) => id)];
-    return this.#model.recommend(profile, { ...options, exclude }).flatMap(({ item }) => {
-      const product = this.products.get(item);
-      return product ? { product, reason: this.#reason(profile, item) } : [];
-    });
+    const picks = this.#model.recommend(profile, { ...options, include: this.#onOffer(visitor) });
+    return this.#shown(picks, (id) => this.#reason(profile, id));
   }
 
-  /** Names the visitor's item that adds most to the score. */
+  /** `include` applies before the cut, so a list stays full however much is sold out. */
+  #onOffer({ basket, inStockOnly }: Visitor): string[] {
+    return [...this.products.values()]
+      .filter(({ id, inStock }) => (inStock || !inStockOnly) && !basket.includes(id))
+      .map(({ id }) => id);
+  }
+
+  #shown(picks: Recommendation[], reason: (id: string) => string | undefined): Pick[] {
+    return picks.map(({ item }) => ({
+      product: this.products.get(item) as Product,
+      reason: reason(item),
+    }));
+  }
+
+  /**
+   * Names the visitor's item that adds most to the score. A private model's link rests on noisy
+   * counts and on the catalog, so "goes with" is true of it where "often bought with" may not be.
+   */
   #reason(profile: ProfileEntry[], item: string): string | undefined {
     if (profile.length === 0) return undefined;
     const { scoreParts, source } = this.#model.explain(profile, item);
     const [top] = scoreParts.filter((part) => "id" in part).sort((a, b) => b.value - a.value);
     const cause = source !== "popular" && top?.value > 0 && this.products.get(top.id);
     if (!cause) return "A best seller";
-    return top.kind === "catalog"
-      ? `Similar to ${cause.title}`
-      : `Often bought with ${cause.title}`;
+    return `${top.kind === "catalog" ? "Similar to" : "Goes with"} ${cause.title}`;
   }
 }
