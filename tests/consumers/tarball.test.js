@@ -1,6 +1,6 @@
 // The packed package, installed outside the checkout and used with no configuration.
 import assert from "node:assert/strict";
-import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { promisify } from "node:util";
@@ -8,7 +8,7 @@ import * as vite8 from "vite";
 import * as vite7 from "vite7";
 import webpack from "webpack";
 import { launch } from "../../scripts/lib/browsers.js";
-import { tool } from "../../scripts/lib/packages.js";
+import { npm, tool } from "../../scripts/lib/packages.js";
 import { serve } from "../support/server.js";
 import { installTarball } from "../support/tarball.js";
 
@@ -101,6 +101,24 @@ test("every link in its docs leads to a file that it holds", () => {
     links.filter((link) => !existsSync(join(installed, link))),
     [],
   );
+});
+
+test("it holds the example's source, and nothing that running the example has left there", () => {
+  // A shop that tries the example puts its real orders there.
+  const copy = at("used");
+  cpSync(at("node_modules/ejnr"), copy, { recursive: true });
+  writeFileSync(join(copy, "examples/shop/export.csv"), "user,item\n");
+  // Some versions of npm run the build in spite of --ignore-scripts, and this copy has none.
+  run(...npm("pkg", "delete", "scripts", "--prefix", copy));
+  const [{ files }] = JSON.parse(
+    run(...npm("pack", "--dry-run", "--json", "--ignore-scripts", copy)),
+  );
+  const isPacked = (name) => files.some(({ path }) => path === `examples/shop/${name}`);
+  assert.deepEqual(["src/picks.ts", "products.csv", "export.csv"].map(isPacked), [
+    true,
+    true,
+    false,
+  ]);
 });
 
 test("its types serve a strict project", () => {
