@@ -52,6 +52,7 @@ mod rank;
 pub mod read;
 #[cfg(feature = "full")]
 pub mod search;
+mod sort;
 pub mod task;
 #[cfg(target_arch = "wasm32")]
 #[allow(missing_docs, reason = "the facade in js/ documents these calls")]

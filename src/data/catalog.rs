@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::compare_ids;
+use crate::sort::Arrange;
 
 /// What a catalog says of an item.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -71,7 +72,7 @@ impl Catalog {
 
     /// Of the descriptions of one id, the last that has a field gives it.
     pub fn new(mut items: Vec<Item>) -> Self {
-        items.sort_by(|a, b| compare_ids(&a.id, &b.id));
+        items.arrange_by(|a, b| compare_ids(&a.id, &b.id));
         items.dedup_by(|later, kept| {
             let is_same = later.id == kept.id;
             if is_same {
@@ -84,7 +85,7 @@ impl Catalog {
 
     /// No id may come twice.
     pub(super) fn with_items(&self, mut items: Vec<Arc<Item>>) -> Self {
-        items.sort_unstable_by(|a, b| compare_ids(&a.id, &b.id));
+        items.arrange_by(|a, b| compare_ids(&a.id, &b.id));
         Self { items, imdb: self.imdb.clone() }
     }
 

@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 use std::sync::{Arc, OnceLock};
 
+use crate::sort::Arrange;
 use crate::{Result, memory};
 
 /// The order in which ties break: whole numbers by value, then text.
@@ -103,7 +104,7 @@ impl Ids {
 
         memory::room_for(added.len() * (size_of::<usize>() + 3 * size_of::<Arrival>()))?;
         let mut order = Vec::from_iter(0..added.len());
-        order.sort_unstable_by(|&a, &b| compare_ids(added.get(a), added.get(b)));
+        order.arrange_by(|&a, &b| compare_ids(added.get(a), added.get(b)));
         let arrival = |&at: &usize| {
             let loaded_before = list.search(added.get(at)).err()? as u32;
             Some(Arrival { index: (sorted + at) as u32, loaded_before })

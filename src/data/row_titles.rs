@@ -10,6 +10,7 @@ use std::sync::Arc;
 use hashbrown::{DefaultHashBuilder, HashMap, HashTable};
 
 use super::{Catalog, Item, Origin, Ratings, same_bytes};
+use crate::sort::Arrange;
 use crate::{Result, memory};
 
 /// Stands for what a row says of its item: see [`Builder::description`](super::Builder::description).
@@ -211,6 +212,6 @@ fn most_common<'a>(votes: &mut [&'a Arc<Item>]) -> Option<&'a Arc<Item>> {
     if votes.iter().all(|item| Arc::ptr_eq(item, votes[0])) {
         return votes.first().copied();
     }
-    votes.sort_unstable_by_key(|&item| (&item.title, item.year, &item.genres, &item.tags));
+    votes.arrange_by_key(|&item| (&item.title, item.year, &item.genres, &item.tags));
     votes.chunk_by(|a, b| a == b).rev().max_by_key(|same| same.len()).map(|same| same[0])
 }

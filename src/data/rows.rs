@@ -1,5 +1,7 @@
 //! Sparse rows: packed back to back, and copied out one by one when they change.
 
+use crate::sort::Arrange;
+
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
@@ -107,7 +109,7 @@ impl FromIterator<(u32, f32)> for RowBuf {
     fn from_iter<I: IntoIterator<Item = (u32, f32)>>(entries: I) -> Self {
         let mut entries = Vec::from_iter(entries);
         entries.reverse();
-        entries.sort_by_key(|entry| entry.0);
+        entries.arrange_by_key(|entry| entry.0);
         entries.dedup_by_key(|entry| entry.0);
         let (indices, values) = entries.into_iter().unzip();
         Self { indices, values }

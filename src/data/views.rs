@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::{Axis, Event, Ratings, Time, widen};
+use crate::sort::Arrange;
 use crate::{Result, memory};
 
 /// A user's or an item's ratings, summed up.
@@ -100,7 +101,7 @@ impl Ratings {
         }
         let bar = |(bits, count)| Bar { rating: widen(f32::from_bits(bits)), count };
         let mut bars = memory::collect(counts.into_iter().map(bar))?;
-        bars.sort_unstable_by(|a, b| a.rating.total_cmp(&b.rating));
+        bars.arrange_by(|a, b| a.rating.total_cmp(&b.rating));
         Ok(bars)
     }
 }

@@ -4,6 +4,7 @@ use super::split::{Basket, ByTime, Draws, HoldOut, KFold, Paper, Visitors, sides
 use super::{Plan, Split};
 use crate::data::{Event, History, Time, time_of};
 use crate::error::ensure;
+use crate::sort::Arrange;
 use crate::task::{Pace, Share};
 use crate::{Code, Ratings, Result, memory};
 
@@ -103,7 +104,7 @@ impl Fold {
             );
         }
         if let Some(sample) = plan.sample {
-            users.sort_unstable_by_key(|&user| draws.sampling_order(user));
+            users.arrange_by_key(|&user| draws.sampling_order(user));
             users.truncate(sample);
         }
 
@@ -115,10 +116,11 @@ impl Fold {
                     return Ok(());
                 }
                 if given > 0 {
-                    entries.sort_by(|a, b| draws.pair(user, a.0).total_cmp(&draws.pair(user, b.0)));
+                    entries
+                        .arrange_by(|a, b| draws.pair(user, a.0).total_cmp(&draws.pair(user, b.0)));
                 }
                 let (shown, hidden) = entries.split_at_mut(given);
-                hidden.sort_unstable_by_key(|entry| item_ids.order().places[entry.0 as usize]);
+                hidden.arrange_by_key(|entry| item_ids.order().places[entry.0 as usize]);
                 let shown = shown.iter().filter_map(|it| Some((known[it.0 as usize]?, it.1)));
                 let held_out =
                     memory::collect(hidden.iter().map(|it| (known[it.0 as usize], it.1)))?;

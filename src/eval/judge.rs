@@ -4,6 +4,7 @@ use super::fold::Case;
 use super::tally::{Quotient, Tally};
 use super::{Average, Plan, Ranking};
 use crate::data::{Kind, Ratings};
+use crate::sort::Arrange;
 use crate::{Result, memory};
 
 /// What a model expects of one held-out rating.
@@ -64,7 +65,7 @@ impl Judge<'_> {
         // Over the catalog, a user with nothing to find says nothing about a method's accuracy.
         let judged = relevant > 0.0 || self.plan.ranking == Ranking::HeldOutOnly;
         let mut ideal = Vec::from_iter(truths().map(|truth| self.gain(truth)));
-        ideal.sort_unstable_by(|a, b| b.total_cmp(a));
+        ideal.arrange_by(|a, b| b.total_cmp(a));
         for (place, item) in (0..).zip(picks).filter_map(|(place, pick)| Some((place, pick.0?))) {
             if !self.train.items().row(item).is_empty() {
                 tally.best_places[item as usize] = tally.best_places[item as usize].min(place);

@@ -5,6 +5,7 @@ use super::fold::Case;
 use super::judge::{Guess, Pick};
 use super::{Plan, Ranking};
 use crate::rank::Query;
+use crate::sort::Arrange;
 use crate::{Request, Result};
 
 /// Over the catalog, this is the list that `recommend` gives.
@@ -55,6 +56,6 @@ fn catalog_pick(case: &Case, item: Option<u32>) -> Pick {
 
 /// The places of the best `count` of `(goes last, value, place)`.
 fn best(mut entries: Vec<(bool, f64, usize)>, count: usize) -> impl Iterator<Item = usize> {
-    entries.sort_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
+    entries.arrange_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
     entries.into_iter().take(count).map(|entry| entry.2)
 }

@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::{Cause, Query, Ranker, Request, Source, Sum, Who};
 use crate::data::{Overlap, widen};
+use crate::sort::Arrange;
 use crate::{Result, memory};
 
 /// Why an item has its score and its predicted rating.
@@ -107,7 +108,7 @@ impl<'a> Ranker<'a> {
                 parts.push(Part { value, ..*part });
             }
             memory::room_for(size_of_val(&parts[..]))?;
-            parts.sort_by(|a, b| b.value.abs().total_cmp(&a.value.abs()));
+            parts.arrange_by(|a, b| b.value.abs().total_cmp(&a.value.abs()));
             Ok(parts)
         };
         // An item that nobody has had is known to a list only if something speaks for it.

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use super::{Basis, Biases, Ranker, Timeline};
 use crate::data::{MAX_TIME, Row, RowBuf, Time};
 use crate::error::ensure;
+use crate::sort::Arrange;
 use crate::{Code, Result, memory};
 
 /// A known user, or a profile, which is never stored.
@@ -64,7 +65,7 @@ impl Query {
             ensure!(in_range, InvalidArgument, "item {item:?}: its time is out of range");
             events.extend(basis.find_listed(item)?.map(|item| (item, rating, time)));
         }
-        events.sort_by_key(|event| event.2);
+        events.arrange_by_key(|event| event.2);
         let listed = RowBuf::from_iter(events.iter().map(|event| (event.0, event.1)));
         let timeline = Timeline::new(listed.as_row(), events.iter().map(|it| (it.0, it.2)))?;
         let is_rated = |entry: &(u32, f32)| basis.popularity()[entry.0 as usize].raters > 0;

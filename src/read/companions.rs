@@ -1,6 +1,8 @@
 //! Which files of a folder or zip to read. Public datasets ship with notes, demographics, tags and
 //! ready-made splits, and some of those look just like ratings.
 
+use crate::sort::Arrange;
+
 const OTHER_NAMES: [&str; 10] = [
     "u.genre",
     "u.info",
@@ -37,6 +39,6 @@ pub(super) fn select(paths: &[&str]) -> Vec<usize> {
     let mut chosen =
         Vec::from_iter((0..names.len()).filter(|&at| names.len() == 1 || !is_other(&names[at])));
     // Jester's users are their row numbers, which must not depend on the order the files came in.
-    chosen.sort_by_key(|&at| names[at].strip_prefix("jester"));
+    chosen.arrange_by_key(|&at| names[at].strip_prefix("jester"));
     chosen
 }

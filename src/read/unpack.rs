@@ -13,6 +13,7 @@ use super::text::{Lines, decode};
 use super::{MAX_UNPACKED_BYTES, MAX_ZIP_BYTES, MAX_ZIP_FILES, PIECE};
 use crate::data::compare_ids;
 use crate::error::ensure;
+use crate::sort::Arrange;
 use crate::task::Pace;
 use crate::{Code, Error, Result, memory};
 
@@ -171,7 +172,7 @@ async fn unzip(bytes: &[u8], target: &mut dyn Target, pace: &Pace) -> Result<()>
     ensure!(is_complete, InvalidFile, "the zip's list of files is damaged");
     memory::room_for(entries.iter().map(|entry| entry.0.len() + size_of_val(entry) + 64).sum())?;
     entries.retain(|(_, entry)| !entry.is_dir());
-    entries.sort_by(|a, b| compare_ids(&a.0, &b.0));
+    entries.arrange_by(|a, b| compare_ids(&a.0, &b.0));
     let names = Vec::from_iter(entries.iter().map(|entry| entry.0.as_str()));
     let is_workbook = names.contains(&"[Content_Types].xml") || names.contains(&"content.xml");
     ensure!(!is_workbook, InvalidFile, "this is a workbook; save its sheet as CSV");

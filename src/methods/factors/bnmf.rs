@@ -21,6 +21,7 @@ use crate::data::Scale;
 use crate::error::ensure_within;
 use crate::format::{Sections, Writer};
 use crate::methods::{Data, Recipe, Traits};
+use crate::sort::Arrange;
 use crate::task::Pace;
 use crate::{Result, memory};
 
@@ -178,7 +179,7 @@ async fn infer(options: &Bnmf, data: &Data, pace: &Pace) -> Result<Factors> {
     let mut columns = memory::with_capacity(items.size())?;
     for item in items.present() {
         let mut raters = steps.in_id_order(items.row(item), users)?;
-        raters.sort_by(|a, b| a.1.total_cmp(&b.1));
+        raters.arrange_by(|a, b| a.1.total_cmp(&b.1));
         columns.push((item, raters));
     }
     let mut random = |side| Table::draw(side, groups, || 1.0 - rng.f32());

@@ -15,6 +15,7 @@ use crate::data::{Row, Scale, Side};
 use crate::error::ensure_within;
 use crate::format::{self, Sections, Writer};
 use crate::rank::{Basis, Cause, Query, Scores, Source, Sum};
+use crate::sort::Arrange;
 use crate::{Result, memory};
 
 /// Every scale is learned as if it ran from 0 to 4, so that one set of defaults suits all.
@@ -81,7 +82,7 @@ impl Steps {
         let steps = |rating: f32| ((rating - self.low) / self.size).min(STEPS);
         entries.extend(row.iter().map(|(column, rating)| (column, steps(rating))));
         let places = &columns.ids().order().places;
-        entries.sort_by_key(|entry| places[entry.0 as usize]);
+        entries.arrange_by_key(|entry| places[entry.0 as usize]);
         Ok(entries)
     }
 }

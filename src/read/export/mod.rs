@@ -15,6 +15,7 @@ use super::record::Record;
 use super::table::{Dialect, Head, Target};
 use crate::data::{Scale, widen};
 use crate::error::ensure;
+use crate::sort::Arrange;
 use crate::task::Pace;
 use crate::{Code, Ratings, Result};
 
@@ -98,14 +99,14 @@ impl Target for Export {
             LETTERBOXD.iter().position(|known| wanted && *known == name)
         };
         let mut chosen = Vec::from_iter((0..names.len()).filter(|&at| place(names[at]).is_some()));
-        chosen.sort_by_key(|&at| place(names[at]));
+        chosen.arrange_by_key(|&at| place(names[at]));
         let is_whole_account = names.iter().any(|path| base_name(path) == "profile.csv");
         if is_whole_account || chosen.len() > 1 {
             return chosen;
         }
         // Downloaded a second time, "ratings.csv" is "ratings (1).csv", and still has the last word.
         let mut chosen = super::companions::select(names);
-        chosen.sort_by_key(|&at| base_name(names[at]).starts_with("ratings"));
+        chosen.arrange_by_key(|&at| base_name(names[at]).starts_with("ratings"));
         chosen
     }
 

@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use self::names::{Extent, Name, names, share_a_word};
 use super::titles::{imdb_number, split_year};
 use crate::Ratings;
+use crate::sort::Arrange;
 
 /// Of two works with one title and year, the title means the one with this many times the raters.
 const FAR_BETTER_KNOWN: usize = 10;
@@ -176,8 +177,8 @@ impl<'a> Matcher<'a> {
             }
         }
         let mut groups = Vec::from_iter(groups.into_values().filter(|ids| ids.len() > 1));
-        groups.iter_mut().for_each(|ids| ids.sort_by_key(|id| Reverse(self.raters(id))));
-        groups.sort();
+        groups.iter_mut().for_each(|ids| ids.arrange_by_key(|id| Reverse(self.raters(id))));
+        groups.arrange_by(Ord::cmp);
         groups
     }
 
@@ -236,7 +237,7 @@ impl<'a> Matcher<'a> {
 
     /// One of several listings that fit equally well, unless that would be a guess.
     fn choose(&self, mut fits: Vec<(Evidence, &Listing<'a>)>) -> Option<&'a str> {
-        fits.sort_by_key(|(_, fit)| Reverse(self.raters(fit.id)));
+        fits.arrange_by_key(|(_, fit)| Reverse(self.raters(fit.id)));
         let (evidence, first) = fits[0];
         let yields = |other: &Listing| {
             let is_listed_twice = !differ(self.imdb_of.get(first.id), self.imdb_of.get(other.id));
@@ -258,7 +259,7 @@ impl<'a> Matcher<'a> {
 pub(super) fn settle<'a>(claims: Vec<(&Film, Option<Claim<'a>>)>) -> Vec<Option<&'a str>> {
     let mut order =
         Vec::from_iter(claims.iter().filter_map(|(film, claim)| Some((*film, (*claim)?))));
-    order.sort_by_key(|(_, claim)| claim.evidence);
+    order.arrange_by_key(|(_, claim)| claim.evidence);
 
     // One film may come twice, in two spellings. Only a sure claim shows that it is the same.
     let is_same_work = |winner: &Film, best: Evidence, film: &Film, evidence: Evidence| {

@@ -8,6 +8,7 @@ use super::{Center, Predictor};
 use crate::data::{Matrix, Row, RowBuf};
 use crate::search::neighbors::{Key, keep_best};
 use crate::search::similarity::genetic::{BINS, Weights, bin};
+use crate::sort::Arrange;
 
 /// How many rows may vote.
 const CANDIDATES: usize = 1000;
@@ -61,7 +62,7 @@ impl<'a> Sample<'a> {
 
         rng.shuffle(&mut rows);
         rows.truncate(CANDIDATES);
-        rows.sort_by_key(|&row| matrix.rows.ids().order().places[row as usize]);
+        rows.arrange_by_key(|&row| matrix.rows.ids().order().places[row as usize]);
         sample.candidates =
             rows.iter().map(|&row| (row, sample.row_offset(matrix.rows.row(row)))).collect();
         sample

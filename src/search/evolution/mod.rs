@@ -8,6 +8,7 @@ use hashbrown::HashMap;
 
 use super::similarity::genetic::{BINS, FALLING, Weights};
 use crate::data::Matrix;
+use crate::sort::Arrange;
 use crate::task::Pace;
 
 /// A genome is the weights side by side, in ten bits each.
@@ -91,7 +92,7 @@ async fn search(sample: &Sample<'_>, rng: &mut Rng, pace: &Pace) -> Vec<(f64, Ge
             next.push((*errors.entry(genome).or_insert_with(error), genome));
             ticker.tick(generation * POPULATION + next.len()).await;
         }
-        next.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        next.arrange_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
         next.dedup_by_key(|(_, genome)| *genome);
         ranked = next;
     }

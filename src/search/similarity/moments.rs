@@ -1,6 +1,7 @@
 //! What the measures need to know of each row and each column.
 
 use crate::data::{Matrix, Row, Scale, Side};
+use crate::sort::Arrange;
 use crate::{Result, memory};
 
 /// One row's ratings, or one column's, summed up.
@@ -105,6 +106,6 @@ fn levels(side: &Side) -> Option<Vec<f32>> {
     let mut ratings = side.rows().flat_map(|row| row.values);
     let apart = ratings.all(|&rating| *seen[level(rating)].get_or_insert(rating) == rating);
     let mut levels = Vec::from_iter(seen.into_iter().flatten());
-    levels.sort_by(f32::total_cmp);
+    levels.arrange_by(f32::total_cmp);
     apart.then_some(levels)
 }

@@ -2,6 +2,7 @@
 
 use super::measure::{Measure, Pair, Shared};
 use crate::data::{Matrix, Row};
+use crate::sort::Arrange;
 
 /// `Σ proximity · impact · popularity`. It is a sum and no mean, so it has no upper bound.
 pub(super) struct Pip {
@@ -19,7 +20,7 @@ impl Pip {
 /// This rounds as CF4J does, to give its values.
 fn running_mean(column: Row, matrix: Matrix) -> f64 {
     let (mut ratings, places) = (Vec::from_iter(column.iter()), &matrix.rows.ids().order().places);
-    ratings.sort_by_key(|entry| places[entry.0 as usize]);
+    ratings.arrange_by_key(|entry| places[entry.0 as usize]);
     (0..).zip(ratings).fold(0.0, |mean, (before, (_, rating))| {
         (mean * f64::from(before) + f64::from(rating)) / f64::from(before + 1)
     })

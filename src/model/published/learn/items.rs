@@ -5,6 +5,7 @@ use super::survey::DAY;
 use crate::data::{Catalog, IdList, Ids, Item, Scale, Time, compare_ids};
 use crate::privacy::{Curator, Key, Label};
 use crate::rank::Biases;
+use crate::sort::Arrange;
 use crate::{Result, memory};
 
 /// A dislike helps to put an item on the list, by this much beside a like.
@@ -46,7 +47,7 @@ impl List {
             Key::Item(id) => Some((id, total.max(0.0))),
             _ => None,
         }))?;
-        found.sort_unstable_by(|a, b| compare_ids(a.0, b.0));
+        found.arrange_by(|a, b| compare_ids(a.0, b.0));
         let mut ids = IdList::default();
         found.iter().try_for_each(|(id, _)| ids.push(id))?;
         let (ids, totals) = (Ids::from_sorted(ids), found.iter().map(|item| item.1));
@@ -71,7 +72,7 @@ impl List {
     /// The `most` heaviest of the clear items, heaviest first.
     pub fn heaviest(&self, most: usize) -> Result<Vec<u32>> {
         let mut items = memory::collect((0..self.len() as u32).filter(|&it| self.is_clear(it)))?;
-        items.sort_unstable_by(|&a, &b| self.weight(b).total_cmp(&self.weight(a)).then(a.cmp(&b)));
+        items.arrange_by(|&a, &b| self.weight(b).total_cmp(&self.weight(a)).then(a.cmp(&b)));
         items.truncate(most);
         Ok(items)
     }
@@ -91,7 +92,7 @@ impl List {
         }
         // Of an id's descriptions, the catalog keeps the last.
         memory::room_for(size_of_val(&found[..]))?;
-        found.sort_by(|a, b| a.1.total_cmp(&b.1));
+        found.arrange_by(|a, b| a.1.total_cmp(&b.1));
         let said = found.into_iter().filter_map(|(key, _)| match key {
             Key::Label(item, label) => Some((self.ids.name(item), label)),
             _ => None,

@@ -3,6 +3,7 @@
 
 use crate::data::{Kind, MAX_TIME, Scale, Time};
 use crate::privacy::{Curator, Key, Person};
+use crate::sort::Arrange;
 use crate::{Result, memory};
 
 pub(super) const DAY: Time = 86_400_000;
@@ -74,7 +75,7 @@ impl Survey {
 /// The ratings that a person gives, each weighing the square root of its share of theirs.
 fn add_ratings(person: Person, keys: &mut Vec<(Key, f32)>) -> Result<()> {
     let mut ratings = memory::collect(person.values().iter().map(|&rating| rounded(rating)))?;
-    ratings.sort_unstable_by(f32::total_cmp);
+    ratings.arrange_by(f32::total_cmp);
     let share = |same: &[f32]| same.len() as f32 / ratings.len() as f32;
     let mut runs = ratings.chunk_by(|a, b| a == b);
     runs.try_for_each(|same| {

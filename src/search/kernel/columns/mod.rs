@@ -18,8 +18,6 @@ mod adder;
 mod counters;
 mod listed;
 
-use std::cmp::Reverse;
-
 use adder::Bits;
 use bytemuck::cast_slice_mut;
 pub(crate) use counters::Counters;
@@ -80,8 +78,10 @@ impl Columns {
         layout: impl FnOnce(&[f32]) -> (usize, f64),
         pace: &Pace,
     ) -> Result<Self> {
-        let mut rows = memory::collect(0..matrix.rows.size() as u32)?;
-        rows.sort_by_cached_key(|&row| Reverse(matrix.rows.row(row).len()));
+        let longest_first = |(row, it): (u64, Row)| u64::from(!(it.len() as u32)) << 32 | row;
+        let mut keys = memory::collect((0..).zip(matrix.rows.rows()).map(longest_first))?;
+        keys.sort_unstable();
+        let rows = memory::collect(keys.into_iter().map(|key| key as u32))?;
         let mut sizes = memory::filled(0.0, rows.len().next_multiple_of(BLOCK))?;
         for (size, &row) in sizes.iter_mut().zip(&rows) {
             *size = matrix.rows.row(row).len() as f32;
