@@ -98,6 +98,7 @@ export async function peer(name, request) {
  */
 export async function inChromium(files, work, ...args) {
   const server = await serve({
+    "/blank.html": join(root, "tests/support/blank.html"),
     "/dist/": join(root, "dist"),
     "/benches/": join(root, "benches"),
     ...Object.fromEntries(Object.entries(files).map(([name, path]) => [`/data/${name}`, path])),
@@ -105,7 +106,7 @@ export async function inChromium(files, work, ...args) {
   const browser = await launch("chromium", { protocolTimeout: 0 });
   try {
     const page = await browser.newPage();
-    await page.goto(`${server.url}tests/support/blank.html`);
+    await page.goto(`${server.url}blank.html`);
     return await page.evaluate(work, ...args);
   } finally {
     await browser.close();

@@ -49,7 +49,7 @@ export class Recommender {
 
   /** Every user's list, with the items and scores that `recommend` gives. */
   async recommendAll(options?: T.RecommendAllOptions): Promise<T.Lists> {
-    return Recommender.listsShare(this, options, [0, 1]);
+    return Recommender.steps.listsShare(this, options, [0, 1]);
   }
 
   /** The best items that no member has rated. */
@@ -102,7 +102,7 @@ export class Recommender {
 
   /** Computes every user's, or every item's, nearest neighbors. */
   async neighborGraph(options?: T.GraphOptions): Promise<T.NeighborGraph> {
-    return Recommender.graphShare(this, options, [0, 1]);
+    return Recommender.steps.graphShare(this, options, [0, 1]);
   }
 
   /**
@@ -167,47 +167,51 @@ export class Recommender {
     this.dispose();
   }
 
-  /** @internal */
-  static listsShare(model: Recommender, options: T.RecommendAllOptions | undefined, share: Share) {
-    const given = withOnly(packRequest(toOptions(options)));
-    return runTask<T.Lists>(() => model.#fitted((raw) => raw.recommendAll(given, ...share)), given);
-  }
+  /** @internal The steps of the calls that a pool of workers shares out. */
+  static readonly steps = {
+    listsShare(model: Recommender, options: T.RecommendAllOptions | undefined, share: Share) {
+      const given = withOnly(packRequest(toOptions(options)));
+      return runTask<T.Lists>(
+        () => model.#fitted((raw) => raw.recommendAll(given, ...share)),
+        given,
+      );
+    },
 
-  /** @internal */
-  static graphShare(model: Recommender, options: T.GraphOptions | undefined, share: Share) {
-    const given = withOnly(toOptions(options));
-    const start = () => model.#fitted((raw) => raw.neighborGraph(given, ...share));
-    return runTask<T.NeighborGraph>(start, given);
-  }
+    graphShare(model: Recommender, options: T.GraphOptions | undefined, share: Share) {
+      const given = withOnly(toOptions(options));
+      const start = () => model.#fitted((raw) => raw.neighborGraph(given, ...share));
+      return runTask<T.NeighborGraph>(start, given);
+    },
 
-  /** @internal */
-  static mergeGraphs(model: Recommender, options: T.GraphOptions, shares: T.NeighborGraph[]) {
-    const given = withOnly(options);
-    const start = () => model.#fitted((raw) => raw.mergeGraphs(given, shares, shares[0].ids));
-    return runTask<T.NeighborGraph>(start, given);
-  }
+    mergeGraphs(model: Recommender, options: T.GraphOptions, shares: T.NeighborGraph[]) {
+      const given = withOnly(options);
+      const start = () => model.#fitted((raw) => raw.mergeGraphs(given, shares, shares[0].ids));
+      return runTask<T.NeighborGraph>(start, given);
+    },
 
-  /** @internal */
-  static fitShare(ratings: Ratings, options: T.FitOptions, share: Share) {
-    const handle = Ratings.handleOf(ratings);
-    const { fitShare } = handle.engine.bindings.ModelHandle;
-    return runTask<FitShare>(() => handle.use((raw) => fitShare(raw, options, ...share)), options);
-  }
+    fitShare(ratings: Ratings, options: T.FitOptions, share: Share) {
+      const handle = Ratings.handleOf(ratings);
+      const { fitShare } = handle.engine.bindings.ModelHandle;
+      return runTask<FitShare>(
+        () => handle.use((raw) => fitShare(raw, options, ...share)),
+        options,
+      );
+    },
 
-  /** @internal */
-  static fitFromShares(ratings: Ratings, options: T.FitOptions, shares: FitShare[]) {
-    const [handle, [first]] = [Ratings.handleOf(ratings), shares];
-    if (!first) return Recommender.fit(ratings, options);
-    const { fitFromShares } = handle.engine.bindings.ModelHandle;
-    const start = () => handle.use((raw) => fitFromShares(raw, options, shares, first.k));
-    return runTask(start, options, (raw: ModelHandle) => new Recommender(handle.engine, raw));
-  }
+    fitFromShares(ratings: Ratings, options: T.FitOptions, shares: FitShare[]) {
+      const [handle, [first]] = [Ratings.handleOf(ratings), shares];
+      if (!first) return Recommender.fit(ratings, options);
+      const { fitFromShares } = handle.engine.bindings.ModelHandle;
+      const start = () => handle.use((raw) => fitFromShares(raw, options, shares, first.k));
+      return runTask(start, options, (raw: ModelHandle) => new Recommender(handle.engine, raw));
+    },
 
-  /** @internal Keeps a model busy between its shares, until the function that it gives is called. */
-  static pin(model: Recommender): () => void {
-    const pinned = model.#fitted((raw) => raw.pin());
-    return () => pinned.free();
-  }
+    /** Keeps a model busy between its shares, until the function that it gives is called. */
+    pin(model: Recommender): () => void {
+      const pinned = model.#fitted((raw) => raw.pin());
+      return () => pinned.free();
+    },
+  };
 
   /** For a call that needs the ratings. The build that only serves has no code for these. */
   #fitted<Result>(call: (raw: ModelHandle) => Result): Result {

@@ -46,15 +46,9 @@ export function fit<Model>(pool: Pool, ratings: unknown, options?: T.FitOptions 
     own: ratings,
     pack: () => packRatings(pool, ratings),
     run: (worker, data, task, share) =>
-      ofModel(worker, "fitShare", data, { ...given, ...task }, share),
+      step(worker, "fitShare", data, { ...given, ...task }, share),
     merge: (parts, task) =>
-      ofModel<Model>(
-        pool.home,
-        "fitFromShares",
-        ratings,
-        { ...given, ...task },
-        new Verbatim(parts),
-      ),
+      step<Model>(pool.home, "fitFromShares", ratings, { ...given, ...task }, new Verbatim(parts)),
   }));
 }
 
@@ -88,7 +82,7 @@ export function modelMethods(pool: Pool) {
           pack,
           sharesEach: LIST_SHARES_EACH,
           run: (worker, copy, task, share) =>
-            ofModel<T.Lists>(worker, "listsShare", copy, { ...given, ...task }, share),
+            step<T.Lists>(worker, "listsShare", copy, { ...given, ...task }, share),
           merge: joinLists,
         })),
       ),
@@ -99,9 +93,9 @@ export function modelMethods(pool: Pool) {
           own: model as unknown,
           pack,
           run: (worker, copy, task, share) =>
-            ofModel(worker, "graphShare", copy, { ...given, ...task }, share),
+            step(worker, "graphShare", copy, { ...given, ...task }, share),
           merge: (parts, task) =>
-            ofModel(pool.home, "mergeGraphs", model, { ...given, ...task }, new Verbatim(parts)),
+            step(pool.home, "mergeGraphs", model, { ...given, ...task }, new Verbatim(parts)),
         })),
       ),
   };

@@ -9,7 +9,7 @@ import type { Target } from "./connection.js";
 const pins = new Map<number, () => void>();
 const pinning = {
   pin(model: ejnr.Recommender) {
-    pins.set(nextId, ejnr.Recommender.pin(model));
+    pins.set(nextId, ejnr.Recommender.steps.pin(model));
     return nextId++;
   },
   unpin(id: number) {
@@ -18,7 +18,7 @@ const pinning = {
   },
 };
 
-const exported = { ...ejnr, poolSteps: { ...poolSteps, ...pinning } };
+const exported = { ...ejnr, poolSteps: { ...poolSteps, ...ejnr.Recommender.steps, ...pinning } };
 const held = new Map<number, ejnr.Ratings | ejnr.Recommender>();
 let nextId = 0;
 
