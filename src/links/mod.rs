@@ -34,13 +34,15 @@ pub(crate) struct Links {
     targets: Csr,
     /// What each item's score is multiplied by. Always up to date.
     pub damping: Vec<f32>,
+    /// The damping of the most liked item, which puts undamped terms on the scale of these links.
+    pub unit: f32,
 }
 
 impl Links {
     pub fn new(basis: &dyn Basis, voters: Csr, noise: Noise) -> Result<Self> {
         let targets = voters.transpose(voters.len())?;
         let damping = memory::filled(1.0, basis.popularity().len())?;
-        let mut links = Self { voters, noise, targets, damping };
+        let mut links = Self { voters, noise, targets, damping, unit: 1.0 };
         (0..basis.popularity().len() as u32).for_each(|item| links.recount(basis, item));
         Ok(links)
     }
@@ -54,8 +56,12 @@ impl Links {
     pub fn recount(&mut self, basis: &dyn Basis, item: u32) {
         let popularity = basis.popularity();
         self.damping.resize(popularity.len(), 1.0);
-        self.damping[item as usize] =
-            (popularity[item as usize].likes as f32 + 1.0).powf(-DAMPING_EXPONENT);
+        let damping = (popularity[item as usize].likes as f32 + 1.0).powf(-DAMPING_EXPONENT);
+        let before = std::mem::replace(&mut self.damping[item as usize], damping);
+        self.unit = match before == self.unit && damping > before {
+            true => self.damping.iter().copied().fold(1.0, f32::min),
+            false => self.unit.min(damping),
+        };
     }
 
     /// Adds the votes of the items that the profile likes, and damps all that has been scored.
@@ -67,12 +73,6 @@ impl Links {
         };
         add_votes(&self.targets, &likes, Cause::Item, gain, scores);
         scores.multiply(&self.damping);
-    }
-
-    /// The damping of the most liked item, which puts undamped terms on the scale of these links.
-    pub fn unit(basis: &dyn Basis) -> f32 {
-        let most = basis.popularity().iter().map(|item| item.likes).max().unwrap_or(0);
-        (most as f32 + 1.0).powf(-DAMPING_EXPONENT)
     }
 
     /// Adds up the biases, the votes of some `people` and those of the profile's own items.

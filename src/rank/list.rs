@@ -50,7 +50,7 @@ impl<'a> Ranker<'a> {
         let mut scores = self.gather(query, request, None)?;
         if request.rank_by == RankBy::Score {
             // The fallback stays below all evidence, so where there is enough it need not be found.
-            if request.novelty == 0.0 && self.evidence.prior().is_none() {
+            if request.novelty == 0.0 && self.evidence.prior(query).is_none() {
                 // What the person has had tends to score highest, and would mislead the search.
                 let had = query.timeline.items.iter().filter(|_| !request.repeats);
                 let hide =
@@ -62,7 +62,7 @@ impl<'a> Ranker<'a> {
                 }
                 hidden.into_iter().for_each(|(item, score)| scores.totals[item as usize] = score);
             }
-            self.complete(&mut scores, request);
+            self.complete(query, &mut scores, request);
         }
         let picks = self.candidates(&scores, &[query], request, allowed, f64::NEG_INFINITY);
         self.cut(picks, &scores, request).map(|picks| (scores, picks))
@@ -94,7 +94,7 @@ impl<'a> Ranker<'a> {
     ) -> Result<Scores> {
         let mut scores = self.gather(query, request, explained)?;
         if request.rank_by == RankBy::Score {
-            self.complete(&mut scores, request);
+            self.complete(query, &mut scores, request);
         }
         Ok(scores)
     }
@@ -126,12 +126,12 @@ impl<'a> Ranker<'a> {
     }
 
     /// Adds the fallback, and novelty.
-    fn complete(self, scores: &mut Scores, request: &Request) {
+    fn complete(self, query: &Query, scores: &mut Scores, request: &Request) {
         for (source, &score) in scores.sources.iter_mut().zip(&scores.totals) {
             *source = if score == 0.0 { Source::Popular } else { *source };
         }
         let most = self.basis.popularity().iter().map(|item| item.raters).max().unwrap_or(0);
-        self.add_popularity(scores, most.into());
+        self.add_popularity(query, scores, most.into());
         if request.novelty > 0.0 {
             self.add_novelty(scores, most.into(), request.novelty);
         }
@@ -139,10 +139,10 @@ impl<'a> Ranker<'a> {
 
     /// Items with no evidence follow the weakest that has some, in order of their (recent) likes, unless the
     /// method has a prior of its own. No item has more than `most` raters.
-    fn add_popularity(self, scores: &mut Scores, most: f64) {
-        if let Some(prior) = self.evidence.prior() {
+    fn add_popularity(self, query: &Query, scores: &mut Scores, most: f64) {
+        if let Some((prior, gain)) = self.evidence.prior(query) {
             for (item, &prior) in (0..).zip(prior) {
-                scores.add(item, Cause::Popularity, prior.into());
+                scores.add(item, Cause::Popularity, (gain * prior).into());
             }
             return;
         }

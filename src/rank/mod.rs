@@ -88,8 +88,9 @@ pub(crate) trait Evidence {
     /// Adds the evidence for each item.
     fn score(&self, query: &Query, scores: &mut Scores) -> Result<()>;
 
-    /// What each item scores with no evidence, where that is not left to the usual fallback.
-    fn prior(&self) -> Option<&[f32]> {
+    /// What each item scores with no evidence, where that is not left to the usual fallback; and
+    /// how much of it this person gets.
+    fn prior(&self, _query: &Query) -> Option<(&[f32], f32)> {
         None
     }
 

@@ -86,6 +86,26 @@ test("it knows baskets, what sells now, and what a visitor has had", async () =>
   assert.equal(published.recommend(habit, { repeats: true })[0].item, "blue-cup");
 });
 
+test("it finds complements whose titles have nothing in common", async () => {
+  const kits = range(12).map((kit) => [`lamp${kit}`, `bulb${kit}`]);
+  const catalog = kits.flat().map((id, at) => ({ id, title: `${id} ${at % 2 ? "glass" : "tin"}` }));
+  const orders = range(9000).flatMap((order) =>
+    (kits[order % 18] ?? ["bag"]).map((item) => ({ order, item })),
+  );
+  const published = await publish(await withCatalog(orders, catalog));
+  for (const [lamp, bulb] of kits)
+    assert.equal(published.recommend([{ item: lamp }])[0].item, bulb);
+});
+
+test("the crowd's favorite counts for less beside a rare product", async () => {
+  const rare = range(10).map((n) => ({ id: `tea${n}` }));
+  const orders = range(3000).map((order) => ({ order, item: order % 3 ? "bag" : "cup" }));
+  const published = await publish(await withCatalog(orders, rare));
+  const crowd = (item) =>
+    published.explain([{ item }], "bag").scoreParts.find(({ kind }) => kind === "popularity").value;
+  assert.ok(mean(rare.map(({ id }) => crowd(id))) < crowd("cup") / 2);
+});
+
 test("one person cannot move the scale, and a visitor may still use its rare end", async () => {
   const published = await publish(await fit([...CAMPS, { user: "eve", item: 1, rating: 0.5 }]));
   assert.equal(published.published.scale.low, 1);

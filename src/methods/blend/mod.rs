@@ -31,6 +31,8 @@ use crate::{Result, memory};
 
 /// Where there are orders, they say more than customers do, and the neighbors count this much.
 const PEOPLE_BESIDE_ORDERS: f64 = 0.3;
+/// In a longer history they would count a twenty-fifth or less, and take half of the time.
+const MOST_STEPS_WITH_PEOPLE: u32 = 4;
 
 /// `blend`, the default method. It has no options of its own.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -169,11 +171,14 @@ impl Scorer for Blended {
     fn score(&self, data: &Data, query: &Query, scores: &mut Scores) -> Result<()> {
         // Neighbors are found with no regard to time, so in a history they give way to what does
         // know it: the items that follow the latest ones or, failing that, those items' own links.
-        let gain = if data.ratings.has_orders() { PEOPLE_BESIDE_ORDERS } else { 1.0 };
-        let gain = gain / f64::from(query.timeline.steps).powi(2);
-        self.person(data, query)?.add_likes(data, query, self.trust, gain, scores)?;
+        let steps = query.timeline.steps;
+        if steps <= MOST_STEPS_WITH_PEOPLE {
+            let gain = if data.ratings.has_orders() { PEOPLE_BESIDE_ORDERS } else { 1.0 };
+            let gain = gain / f64::from(steps).powi(2);
+            self.person(data, query)?.add_likes(data, query, self.trust, gain, scores)?;
+        }
         self.links.score(data, query, self.signals.recency_of_links(), scores);
-        self.signals.score(data, query, Links::unit(data), scores)
+        self.signals.score(data, query, self.links.unit, scores)
     }
 
     fn recent_likes(&self) -> Option<&[f32]> {

@@ -27,9 +27,8 @@ const SOURCE_EXPONENT: f32 = 0.65;
 const FOLLOWER_EXPONENT: f32 = 0.15;
 const COMPANION_EXPONENT: f32 = 0.3;
 /// Weights are drawn toward a usual one, so that an item on which several of a profile's items agree
-/// beats one that a single item is keen on.
+/// beats one that a single item is keen on. The power is 3/4.
 const USUAL_WEIGHT: f32 = 0.1;
-const FLATTENING: f32 = 0.75;
 
 /// For each item, those that people have soon after it.
 pub(super) async fn follows(
@@ -173,7 +172,8 @@ impl Groups {
             }
             let unit = relative(totals[item as usize]).powf(-SOURCE_EXPONENT) / usual;
             for &(other, count) in counts.take_strongest(most, item, &damping) {
-                let weight = USUAL_WEIGHT * (count * unit / USUAL_WEIGHT).powf(FLATTENING);
+                let root = (count * unit / USUAL_WEIGHT).sqrt();
+                let weight = USUAL_WEIGHT * root * root.sqrt();
                 memory::push(&mut links.indices, other)?;
                 memory::push(&mut links.values, weight)?;
             }

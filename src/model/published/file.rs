@@ -35,7 +35,9 @@ impl Published {
         let similar = file.find("items.similar").map(|body| rows(body, size, similarity));
 
         let (crowd, full): (f32, f32) = file.get("crowd")?;
-        format::check((0.0..=LARGEST_WEIGHT).contains(&crowd) && full >= 1.0, "crowd")?;
+        let mainstream = file.optional("crowd.mainstream")?.unwrap_or(0.0);
+        let in_range = [crowd, mainstream].iter().all(|it| (0.0..=LARGEST_WEIGHT).contains(it));
+        format::check(in_range && full >= 1.0, "crowd")?;
         let recent = signals.trend.recent().iter().zip(&links.damping);
         Ok(Self {
             prior: memory::collect(recent.map(|(likes, damping)| crowd * likes / full * damping))?,
@@ -44,6 +46,7 @@ impl Published {
             min_support: file.optional("min-support")?,
             bytes: memory::room_for(bytes.len()).map(|()| bytes.to_vec())?,
             last_query: LastQuery::default(),
+            mainstream,
             guarantee,
             items,
             links,

@@ -25,7 +25,7 @@ use crate::rank::{
 use crate::{Code, Result, memory};
 
 /// The votes by taste are divided by this power of the number of likes.
-const LENGTH_EXPONENT: f64 = 0.65;
+const LENGTH_EXPONENT: f64 = 0.8;
 /// Where baskets speak for someone's latest orders, tastes look further back.
 const ORDERS: Recency = Recency { decay: 0.6, steps: u32::MAX };
 /// Where similarity is taken from scores, this score makes two items half alike.
@@ -58,6 +58,8 @@ pub struct Published {
     similar: Option<Csr>,
     /// The crowd's part in each item's score.
     prior: Vec<f32>,
+    /// A like of an item with this many raters brings half of that part with it.
+    mainstream: f32,
     last_query: LastQuery,
 }
 
@@ -153,6 +155,14 @@ impl Published {
             scale: ScaleInUse { low, high, like_above, kind },
         }
     }
+
+    /// In a history, tastes and the crowd give way to what follows what, as `blend`'s people do.
+    fn timeless_share(&self, query: &Query) -> f32 {
+        match self.signals.follows.indices.is_empty() {
+            true => 1.0,
+            false => (query.timeline.steps as f32).powi(-2),
+        }
+    }
 }
 
 impl Basis for Items {
@@ -210,14 +220,24 @@ impl Evidence for Published {
         let recency = self.signals.recency_of_links();
         let of_tastes = if self.signals.baskets.indices.is_empty() { recency } else { ORDERS };
         let (likes, total) = of_tastes.weigh(&query.timeline, self.items.scale);
-        let gain = f64::from(total).powf(-LENGTH_EXPONENT);
+        let gain = f64::from(total).powf(-LENGTH_EXPONENT) * f64::from(self.timeless_share(query));
         add_votes(&self.tastes, &likes, Cause::Item, gain, scores);
         self.links.score(&self.items, query, recency, scores);
-        self.signals.score(&self.items, query, Links::unit(&self.items), scores)
+        self.signals.score(&self.items, query, self.links.unit, scores)
     }
 
-    fn prior(&self) -> Option<&[f32]> {
-        Some(&self.prior)
+    /// The crowd speaks for those who like what it likes. Otherwise one bestseller would outrank the
+    /// weak evidence beside every rare item.
+    fn prior(&self, query: &Query) -> Option<(&[f32], f32)> {
+        let Items { popularity, scale, .. } = &self.items;
+        let (likes, total) = Recency::TASTE.weigh(&query.timeline, *scale);
+        let mainstream = |&(item, weight): &(u32, f32)| {
+            let raters = popularity[item as usize].raters as f32 + 1.0;
+            weight * (raters / (raters + self.mainstream))
+        };
+        let gain =
+            if likes.is_empty() { 1.0 } else { likes.iter().map(mainstream).sum::<f32>() / total };
+        Some((&self.prior, gain * self.timeless_share(query)))
     }
 
     fn vote(&self, query: &Query, item: u32, rating: &mut Sum) -> Result<Option<f64>> {
@@ -234,7 +254,7 @@ impl Evidence for Published {
         let profile = [(self.items.ids.name(item), None, None)];
         let mut scores = Scores::new(self.items.popularity.len(), self.source(), None)?;
         self.score(&Query::of_profile(&self.items, profile.into_iter())?, &mut scores)?;
-        let (totals, half) = (scores.totals, HALF_ALIKE * f64::from(Links::unit(&self.items)));
+        let (totals, half) = (scores.totals, HALF_ALIKE * f64::from(self.links.unit));
         let best =
             top(&self.items, &totals, count, 0.0, |at| at != item as usize && totals[at] > 0.0);
         let alike = |other: u32| totals[other as usize] / (totals[other as usize] + half);

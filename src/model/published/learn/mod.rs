@@ -131,7 +131,8 @@ async fn from_releases<'a>(
     };
     pace.checkpoint("publishing", 2, 4).await;
 
-    let tastes = tastes::learn(curator, shares.tastes, &list, scale)?;
+    let mix = Mix::new(&survey, public);
+    let tastes = tastes::learn(curator, shares.tastes, &list, scale, mix.popularity)?;
     pace.checkpoint("publishing", 3, 4).await;
     let (mut likely, mut pairs) = (Csr::default(), Csr::default());
     if shares.pairs > 0.0 {
@@ -139,10 +140,10 @@ async fn from_releases<'a>(
             Some(nearest) => merged(&[nearest, &tastes], list.len(), 2 * LINKS)?,
             None => pairs::likely(&list, &Content::new(&list.ids, catalog.given())?, &tastes)?,
         };
-        pairs = pairs::learn(curator, shares.pairs, &list, &survey, &likely)?;
+        let complements = merged(&[&tastes], list.len(), mix.complements)?;
+        pairs = pairs::learn(curator, shares.pairs, &list, &survey, [&likely, &complements])?;
     }
 
-    let mix = Mix::new(&survey, public);
     let parts = [(&tastes, mix.tastes), (&pairs, mix.pairs), (&likely, mix.likely)];
     let [a, b, c] = parts.map(|(table, weight)| scaled(table, &list, weight));
     let tastes = merged(&[&a?, &b?, &c?], list.len(), mix.links)?;

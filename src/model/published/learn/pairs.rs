@@ -19,7 +19,7 @@ const HALF_LIFE: Time = 60 * DAY;
 /// Titles are compared this many times at most, for the most popular items first.
 const MOST_COMPARISONS: usize = 50_000_000;
 /// How many pairs each item proposes. With more, each would get less of a person's weight.
-const PROPOSED: usize = 15;
+const PROPOSED: usize = 20;
 /// Among equal matches, the popular ones are proposed, by this power of their totals.
 const LEAN_EXPONENT: f32 = 0.3;
 /// Where there is noise, a pair weighs less in a person's part by this power of its items' totals:
@@ -58,7 +58,7 @@ pub(super) fn learn(
     share: f64,
     list: &List,
     survey: &Survey,
-    likely: &Csr,
+    likely: [&Csr; 2],
 ) -> Result<Csr> {
     let pairs = Pairs::among(list, likely)?;
     let together = curator.sum(share, pairs.table.indices.len(), |person, part| {
@@ -106,9 +106,13 @@ struct Pairs {
 }
 
 impl Pairs {
-    fn among(list: &List, likely: &Csr) -> Result<Self> {
-        let links = (0..list.len() as u32)
-            .flat_map(|item| likely.row(item).indices.iter().map(move |&other| (item, other)));
+    fn among(list: &List, likely: [&Csr; 2]) -> Result<Self> {
+        let links = (0..list.len() as u32).flat_map(|item| {
+            likely
+                .into_iter()
+                .flat_map(move |it| it.row(item).indices)
+                .map(move |&other| (item, other))
+        });
         let clear = links.filter(|&(a, b)| list.is_clear(a) && list.is_clear(b));
         let rarer_first = |(a, b): (u32, u32)| {
             if (list.weight(a), a) < (list.weight(b), b) { (a, b) } else { (b, a) }

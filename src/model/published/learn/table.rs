@@ -13,7 +13,7 @@ pub(super) struct Strongest {
 
 impl Strongest {
     pub fn new(most: usize) -> Self {
-        Self { most, table: Csr::default(), row: Vec::with_capacity(2 * most) }
+        Self { most, table: Csr::default(), row: Vec::with_capacity(2 * most + 1) }
     }
 
     /// Adds the next item's row: the strongest of these links that are above zero, strongest first.
@@ -24,7 +24,7 @@ impl Strongest {
         for link in links {
             if link.1 > floor && link.1.is_finite() {
                 row.push(link);
-                if row.len() == 2 * most {
+                if row.len() > 2 * most {
                     floor = row.select_nth_unstable_by(most, stronger).1.1;
                     row.truncate(most);
                 }

@@ -19,8 +19,6 @@ const RANK: usize = 24;
 const ROUNDS: [f64; 4] = [0.13, 0.16, 0.23, 0.48];
 /// The first direction is popularity, which the totals have told already, so it gets less weight.
 const FIRST_DIRECTION: f32 = 0.6;
-/// The same in the links, where the noise has weakened the other directions more.
-const POPULARITY: f32 = 0.9;
 /// A link is divided by its target's total to this power.
 const DAMPING_EXPONENT: f32 = 0.1;
 /// Only this many of the most popular items get a taste, and only so many of those are linked to.
@@ -29,8 +27,14 @@ const MOST_TARGETS: usize = 2_500;
 
 type Vector = [f32; RANK];
 
-/// For each item, the items that people of its taste like.
-pub(super) fn learn(curator: &mut Curator, share: f64, list: &List, scale: Scale) -> Result<Csr> {
+/// For each item, the items that people of its taste like. `popularity` weighs the first direction.
+pub(super) fn learn(
+    curator: &mut Curator,
+    share: f64,
+    list: &List,
+    scale: Scale,
+    popularity: f32,
+) -> Result<Csr> {
     let items = list.heaviest(MOST_SOURCES)?;
     let mut rows = memory::filled(None, list.len())?;
     (0..).zip(&items).for_each(|(row, &item)| rows[item as usize] = Some(row));
@@ -61,9 +65,7 @@ pub(super) fn learn(curator: &mut Curator, share: f64, list: &List, scale: Scale
     let noise = curator.deviation(ROUNDS[ROUNDS.len() - 1] * share);
     let edge = noise * ((items.len() as f32).sqrt() + (RANK as f32).sqrt());
     let mut strengths = strengths.map(|it| (it * it - 0.9 * edge * edge).max(0.0).sqrt());
-    if noise > 0.0 {
-        strengths[0] *= POPULARITY;
-    }
+    strengths[0] *= popularity;
     link(list, &items, &rows, &directions, strengths)
 }
 

@@ -6,6 +6,9 @@ use crate::data::Csr;
 use crate::format::{Kind, Writer};
 use crate::{Guarantee, Result};
 
+/// An item with this many raters brings half of the crowd's part into a profile's scores.
+const MAINSTREAM_RATERS: f32 = 80.0;
+
 impl Learned {
     pub fn write(
         &self,
@@ -26,6 +29,7 @@ impl Learned {
             file.put_list("items.raters", self.popularity.iter().map(|item| item.raters));
             file.put_list("items.likes", self.popularity.iter().map(|item| item.likes));
             file.put("crowd", &self.crowd);
+            file.put("crowd.mainstream", &MAINSTREAM_RATERS);
             file.put("biases.mean", &self.biases.mean);
             file.put("biases.items", &self.biases.items);
             file.put("noise.usual", &self.noise.usual);
