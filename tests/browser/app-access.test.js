@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import axe from "axe-core";
+import { audit } from "../support/access.js";
 import { named, scratchFile, visits } from "../support/app.js";
 
 const visit = visits();
@@ -17,31 +17,8 @@ function smallDataset() {
   return scratchFile("small.csv", rows.join("\n"));
 }
 
-/** Checks what is on the page at a desktop's width in light, and at a phone's in dark. */
-async function audit({ page }) {
-  for (const [width, value] of [
-    [375, "dark"],
-    [1280, "light"],
-  ]) {
-    await page.setViewport({ width, height: 900 });
-    await page.emulateMediaFeatures([{ name: "prefers-color-scheme", value }]);
-    const { violations } = await page.evaluate(() =>
-      globalThis.axe.run({ resultTypes: ["violations"] }),
-    );
-    const found = violations.map(
-      ({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`,
-    );
-    assert.deepEqual(found, [], `at ${width} px, ${value}`);
-    assert.ok(
-      await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth),
-      `nothing overflows ${width} px`,
-    );
-  }
-}
-
 test("axe finds nothing in any view, and none overflows a phone", async (t) => {
   const app = await visit(t, { hash: "#/for-you?splits=1" });
-  await app.page.evaluate(axe.source);
 
   await t.test("For you", async () => {
     await app.picksAfter(() => app.press("5 stars", named("Recommendations")));
@@ -65,8 +42,7 @@ test("axe finds nothing in any view, and none overflows a phone", async (t) => {
     await app.press("For me");
   });
   await t.test("Data", async () => {
-    await app.go("Data");
-    await app.upload(".drop-zone", smallDataset());
+    await app.drop("small.csv", smallDataset());
     await app.sees(/The shape of small\.csv/);
     await app.page.waitForSelector(".chart svg");
     await audit(app);
@@ -97,7 +73,17 @@ test("stars take one tab stop, and arrow keys choose among them", async (t) => {
   await app.sees(/These ratings and titles are generated/);
   await (await app.control("Show others")).focus();
   await app.picksAfter(async () => {
-    for (const key of ["Tab", "Tab", "ArrowRight", "ArrowRight", "ArrowRight", "Enter"]) {
+    // Each row has its title, and then its stars.
+    for (const key of [
+      "Tab",
+      "Tab",
+      "Tab",
+      "Tab",
+      "ArrowRight",
+      "ArrowRight",
+      "ArrowRight",
+      "Enter",
+    ]) {
       await app.page.keyboard.press(key);
     }
   });

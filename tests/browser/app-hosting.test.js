@@ -39,6 +39,7 @@ describe("the site as it is hosted", () => {
           ...(await zone.clickablePoint()),
         });
       }
+      await app.openPreviewed("MovieLens 100K");
       await app.sees(/The shape of MovieLens 100K/);
 
       const later = await visit(t, { context: app.context });

@@ -23,8 +23,11 @@ function table({ top = 5, shift = 0, users = 12, item = (n) => n } = {}) {
 test("an import keeps its own stars, on any dataset's scale", async (t) => {
   const app = await visit(t, { hash });
   await app.drop("shop.csv", scratchFile("shop.csv", "user,item\nann,tea\nann,jam\nbob,tea\n"));
-  await app.go("For you");
-  await app.importExport(`${LETTERBOXD}2024-01-05,Fargo,1996,,3.5\n`);
+  await app.upload(
+    ".drop-zone",
+    scratchFile("ratings.csv", `${LETTERBOXD}2024-01-05,Fargo,1996,,3.5\n`),
+  );
+  await app.sees(/Matched/, ".preview");
   await app.drop("four.csv", scratchFile("four.csv", `${table({ top: 4 })}\n1,7,0.5`));
   await app.go("For you");
   await app.importExport(`${LETTERBOXD}2024-01-05,Alien,1979,,0.5\n`);
@@ -137,10 +140,10 @@ test("ratings follow one's own file when it is dropped again, and no other", asy
     const orders = (shift) => scratchFile("orders.csv", table({ shift, item: (n) => `sku-${n}` }));
     await app.drop("orders.csv", orders(0));
     await app.go("For you");
-    await app.press("5 stars", named("Rate Item sku-3"));
+    await app.press("5 stars", named("Rate sku-3"));
     await app.drop("orders.csv (2)", orders(2));
     await app.go("For you");
-    await app.hasRatings("Item sku-3: 5");
+    await app.hasRatings("sku-3: 5");
   });
 });
 

@@ -57,8 +57,8 @@ test("a title stays text in the page and in exports", async (t) => {
   const movies = `movieId,title,genres\n1,${markup},Drama\n2,=1+1,Drama\n3,Plain (1999),Drama\n`;
   const ratings = "userId,movieId,rating\n1,1,5\n1,2,4\n1,3,5\n2,1,4\n2,3,1\n";
   const app = await visit(t, { hash: "#/data" });
-  await app.upload(
-    ".drop-zone",
+  await app.drop(
+    "movies.csv",
     scratchFile("movies.csv", movies),
     scratchFile("ratings.csv", ratings),
   );

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { loadRatings } from "ejnr";
-import { importFromApp } from "../support/app.js";
+import { importFromApp } from "../support/app-modules.js";
 import { dataPath, needs } from "../support/data.js";
 
 const { Films } = await importFromApp("state/films.ts");

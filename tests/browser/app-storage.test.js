@@ -70,7 +70,7 @@ test("a failed load leaves the data in place", async (t) => {
     ".drop-zone",
     scratchFile("broken.csv", "userId,movieId,rating\n1,2,4\n1,3,four\n"),
   );
-  await app.sees(/broken\.csv could not be opened.*line 3/, "[role=alert]");
+  await app.sees(/broken\.csv.*line 3.*four/, "[role=alert]");
   await app.go("For you");
   assert.deepEqual(await app.picks(), picks);
 });
@@ -99,7 +99,7 @@ test(
       await setQuota(1e6);
     };
     const app = await visit(t, { hash: "#/data", prepare });
-    await app.upload(".drop-zone", await zipOf("ml-100k"));
+    await app.drop("MovieLens 100K", await zipOf("ml-100k"));
     await app.sees(/storage is full/, "[role=alert]");
     await app.sees(/The shape of MovieLens 100K/);
     await app.sees(/MovieLens 100KNot saved/, named("Datasets"));

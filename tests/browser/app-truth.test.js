@@ -2,7 +2,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { loadRatings, Recommender } from "ejnr";
-import { filmClub, importFromApp, named, PICKS, scratchFile, visits } from "../support/app.js";
+import { filmClub, named, PICKS, scratchFile, visits } from "../support/app.js";
+import { importFromApp } from "../support/app-modules.js";
 import { dataPath, needs } from "../support/data.js";
 
 const visit = visits();
@@ -125,12 +126,9 @@ test("in someone's shoes, each method's guesses are named, and nobody has no pic
 
 test("the formula adds up with a film that nobody rated, and notices end with their subject", async (t) => {
   const app = await visit(t, { hash: "#/data?data=generated" });
-  await app.upload(
-    ".drop-zone",
-    scratchFile("broken.csv", "userId,movieId,rating\n1,2,4\n1,3,four\n"),
-  );
-  await app.sees(/could not be opened/, ".problem");
-  await app.upload(".drop-zone", ...filmClub());
+  await app.upload(".spread", scratchFile("broken.json", "{"));
+  await app.sees(/could not be imported/, ".problem");
+  await app.drop("club.csv", ...filmClub());
   await app.sees(/The shape of club/);
   assert.deepEqual(await app.texts(".notice"), []);
 

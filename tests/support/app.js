@@ -6,7 +6,6 @@ import { join } from "node:path";
 import { after, before } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
-import { rolldown } from "rolldown";
 import { launch } from "../../scripts/lib/browsers.js";
 import { root } from "../../scripts/lib/shell.js";
 import { serve } from "./server.js";
@@ -134,7 +133,13 @@ export class App {
   async drop(title, ...paths) {
     await this.go("Data");
     await this.upload(".drop-zone", ...paths);
-    await this.until(() => this.texts(".current-data"), [title]);
+    await this.openPreviewed(title);
+  }
+
+  /** Opens what the preview shows, once that has been read. */
+  async openPreviewed(title) {
+    await (await this.page.waitForSelector(".decide > :first-child:enabled")).press("Enter");
+    await this.until(() => this.texts(".current-data, .preview"), [title]);
   }
 
   /** Imports another site's export, and returns the report. */
@@ -200,13 +205,6 @@ export class App {
     const path = join(downloadPath, readdirSync(downloadPath)[0]);
     return { path, text: readFileSync(path, "utf8") };
   }
-}
-
-/** One of the app's modules that needs no page, by its path in www/src. */
-export async function importFromApp(path) {
-  const bundle = await rolldown({ input: join(root, "www/src", path) });
-  const [{ code }] = (await bundle.generate()).output;
-  return import(`data:text/javascript,${encodeURIComponent(code)}`);
 }
 
 export function scratchFile(name, text) {

@@ -1,36 +1,12 @@
 // Attacks on published files, by someone who has their bytes and knows everybody else's rows.
+import { importFromApp } from "./app-modules.js";
 
-/** Each item's number of people as the file states it: of its figures, the one that tells most. */
-export function countsIn(bytes) {
-  let at = 10;
-  const number = () => {
-    let value = 0;
-    for (let scale = 1; ; scale *= 128) {
-      value += (bytes[at] & 127) * scale;
-      if (bytes[at++] < 128) return value;
-    }
-  };
-  const text = () => {
-    const length = number();
-    at += length;
-    return new TextDecoder().decode(bytes.subarray(at - length, at));
-  };
-  const lists = {};
-  while (at < bytes.length - 4) {
-    const [tag, length] = [text(), number()];
-    const [end, take] = [at + length, { items: text, "items.raters": number }[tag]];
-    if (take) lists[tag] = Array.from({ length: number() }, take);
-    at = end;
-  }
-  return new Map(lists.items.map((id, place) => [id, lists["items.raters"][place]]));
-}
+const { countsIn, gainsBetween, guess } = await importFromApp("lib/attack.ts");
 
 /** Guesses the items that gained most between two files. Gives the share of `secret` so found. */
 export function recovered(before, after, secret) {
-  const [old, now] = [countsIn(before), countsIn(after)];
-  const gains = Array.from(now, ([item, count]) => ({ item, gain: count - (old.get(item) ?? 0) }));
-  const guesses = gains.sort((a, b) => b.gain - a.gain).slice(0, secret.length);
-  return guesses.filter(({ item }) => secret.includes(item)).length / secret.length;
+  const guesses = guess(gainsBetween(before, after), secret.length);
+  return guesses.filter((item) => secret.includes(item)).length / secret.length;
 }
 
 /**

@@ -6,19 +6,20 @@ import { engine } from "./state/engine";
 import { hrefOf, VIEWS, type View, view } from "./state/url";
 import { Notices } from "./ui/Notices";
 import { Failure, Waiting } from "./ui/Status";
-import { Data } from "./views/data/Data";
 import { ForYou } from "./views/for-you/ForYou";
 import { Why } from "./views/why/Why";
 
 type Page = FunctionComponent<{ data: Dataset }>;
 
-/** The views that read a profile are never fetched on demand, so no request can depend on one. */
+/** Picks and their reasons come with the page, so that no request can follow from a rating. */
 const PAGES: Record<View, () => Page | Promise<Page>> = {
   "for-you": () => ForYou,
   why: () => Why,
+  replay: async () => (await import("./views/replay/Replay")).Replay,
   race: async () => (await import("./views/race/Race")).Race,
   paper: async () => (await import("./views/paper/Paper")).Paper,
-  data: () => Data,
+  data: async () => (await import("./views/own-data")).Data,
+  publish: async () => (await import("./views/own-data")).Publish,
 };
 
 export function App() {
@@ -30,6 +31,13 @@ export function App() {
     shown.current = view.value;
     main.current?.focus({ preventScroll: true });
   }, [view.value]);
+  // Another dataset draws the page anew, which takes the focus with it.
+  const opened = useRef(dataset.value);
+  useEffect(() => {
+    const isLost = opened.current && document.activeElement === document.body;
+    if (isLost) main.current?.focus({ preventScroll: true });
+    opened.current = dataset.value;
+  }, [dataset.value]);
 
   return (
     <>
@@ -88,8 +96,8 @@ function Footer() {
     <footer class="colophon">
       <p>
         Computed on this device
-        {info && ` by the ${info.build === "simd" ? "SIMD" : "scalar"} build`}. Your ratings never
-        leave it.
+        {info && ` by the ${info.build === "simd" ? "SIMD" : "scalar"} build`}. Your data never
+        leaves it.
       </p>
       <p>
         MovieLens is the work of <a href="https://grouplens.org/datasets/movielens/">GroupLens</a>{" "}

@@ -13,8 +13,8 @@ export function downloadCsv(name: string, rows: Row[]) {
   download(name, `${csvFormat(safe)}\n`, "text/csv");
 }
 
-export function download(name: string, text: string, type: string) {
-  const href = URL.createObjectURL(new Blob([text], { type }));
+export function download(name: string, contents: BlobPart, type: string) {
+  const href = URL.createObjectURL(new Blob([contents], { type }));
   Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

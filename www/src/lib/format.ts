@@ -8,6 +8,7 @@ export const count = (n: number) => whole.format(n);
 export const short = (n: number) => threeDigits.format(n).replace("-", "−");
 export const percent = (share: number) => `${twoDigits.format(100 * share)}%`;
 export const listed = (names: string[]) => lists.format(names);
+export const capitalized = (text: string) => text[0].toUpperCase() + text.slice(1);
 export const fixed = (n: number, digits: number) => n.toFixed(digits).replace("-", "−");
 
 export function signed(n: number, digits: number) {

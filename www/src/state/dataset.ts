@@ -3,11 +3,12 @@ import type { Progress, TaskOptions } from "ejnr";
 import type { Ratings } from "ejnr/worker";
 import { describe } from "../lib/format";
 import { HALF_STARS, type Scale } from "../lib/stars";
+import { meaningOf, WORDS, type Words } from "../lib/words";
 import { engine } from "./engine";
 import { Films } from "./films";
 import { closeNotice, problem } from "./notices";
 import { profilesRestored } from "./profiles";
-import { generated, identify, onDevice, type Source, saved, sources } from "./sources";
+import { generated, type Source, saved, sources } from "./sources";
 import { preference } from "./storage";
 import { textSetting } from "./url";
 
@@ -15,6 +16,9 @@ export interface Dataset extends Source {
   ratings: Ratings;
   films: Films;
   scale: Scale;
+  /** Whether it holds verdicts. Counts and bare events do not, and are never shown as stars. */
+  hasStars: boolean;
+  words: Words;
 }
 
 export const dataset = signal<Dataset>();
@@ -37,8 +41,8 @@ async function scaleOf(ratings: Ratings): Promise<Scale> {
   return { low, high, likeAbove, ofHalfStars: await ratings.fromStars(HALF_STARS) };
 }
 
-/** Replaces the dataset only once the new one has been read in full. */
-async function load(
+/** Replaces the dataset only once the new one has been read in full, and says whether it did. */
+export async function load(
   title: string,
   read: (options: TaskOptions) => Promise<Ratings>,
   adopt: (ratings: Ratings, hasTitles: boolean, signal: AbortSignal) => Promise<Source>,
@@ -59,19 +63,25 @@ async function load(
       scaleOf(ratings),
     ]);
     const source = await adopt(ratings, catalog.length > 0, signal);
-    if (signal.aborted) return void ratings.dispose();
+    if (signal.aborted) return ratings.dispose().then(() => false);
+    const hasStars = ratings.summary.kind === "ratings";
+    const words =
+      WORDS[hasStars ? "ratings" : (source.meaning ?? meaningOf(source.title, ratings.summary))];
+    const films = new Films(items, catalog, duplicates, words.item);
     const previous = dataset.peek();
     batch(() => {
-      dataset.value = { ...source, ratings, scale, films: new Films(items, catalog, duplicates) };
+      dataset.value = { ...source, ratings, scale, hasStars, words, films };
       closeNotice();
       linked.value = dataset.value.id;
       lastOpened.save(dataset.value.id);
     });
     previous?.ratings.dispose();
+    return true;
   } catch (error) {
-    if (signal.aborted) return;
+    if (signal.aborted) return false;
     problem.value = `${title} could not be opened. ${describe(error)} Try again, or choose other data.`;
     linked.value = dataset.peek()?.id ?? "";
+    return false;
   } finally {
     if (!signal.aborted) loading.value = undefined;
   }
@@ -88,29 +98,6 @@ const open = (source: Source) =>
 export function openSource(source: Source) {
   problem.value = undefined;
   return open(source);
-}
-
-/** A browser may save a picked file as its path, which breaks once the file is moved or deleted. */
-async function copyOf(file: File) {
-  const contents = await new Response(file.stream()).blob();
-  return new File([contents], file.name, { lastModified: file.lastModified });
-}
-
-export function openFiles(picked: File[]) {
-  let files = picked;
-  problem.value = undefined;
-  return load(
-    picked.length === 1 ? picked[0].name : "Your files",
-    async (options) => {
-      files = await Promise.all(picked.map(copyOf));
-      return engine.loadRatings(files, options);
-    },
-    async (ratings, hasTitles, signal) => {
-      const entry = await identify(files, ratings, hasTitles);
-      if (!signal.aborted) saved.write({ put: [entry] });
-      return onDevice(entry);
-    },
-  );
 }
 
 function findLinked() {

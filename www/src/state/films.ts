@@ -1,4 +1,5 @@
 import type { Activity, Item } from "ejnr";
+import { capitalized } from "../lib/format";
 import { searcher } from "../lib/search";
 import { namesOf, readable } from "../lib/titles";
 
@@ -11,47 +12,59 @@ const decadeOf = ({ year }: Film) => (year ? `${year - (year % 10)}s` : undefine
 const distinct = (values: (string | undefined)[]) =>
   [...new Set(values)].filter((value) => value !== undefined).sort();
 
-function toFilm({ id, ratings, likes, mean }: Activity, item?: Item): Film {
+/** An id may be a name already, but a number alone would say nothing. */
+const untitled = (id: string, noun: string) =>
+  /\p{L}/u.test(id) ? id : `${capitalized(noun)} ${id}`;
+
+function toFilm(
+  { id, ratings, likes, mean }: Activity,
+  item: Item | undefined,
+  noun: string,
+): Film {
   const { year, genres = [] } = item ?? {};
   const fullTitle = item?.title || undefined;
-  const title = fullTitle ? readable(fullTitle, year) : `Item ${id}`;
+  const title = fullTitle ? readable(fullTitle, year) : untitled(id, noun);
   return { id, ratings, likes, mean, title, fullTitle, year, genres };
 }
 
-/** A dataset's rated items, for looking up, searching and filtering. */
+const unrated = (id: string) => ({ id, ratings: 0, likes: 0, mean: 0 });
+
+/** A dataset's items, for looking up, searching and filtering. */
 export class Films {
-  /** The most rated first. */
+  /** Those that someone has had, the most rated first. */
   readonly all: Film[];
   readonly genres: string[];
   readonly decades: string[];
   /** What to call them. */
-  readonly noun: "film" | "item";
+  readonly noun: string;
   /** The ids under which the catalog repeats a film. They are never offered. */
   readonly secondListings: string[];
   readonly #firstListings: Map<string, string>;
+  /** Each once, and at the end those that only the catalog knows. */
   readonly #distinct: Film[];
   readonly #byId: Map<string, Film>;
-  readonly #catalog: Map<string, Item>;
   #find?: (query: string) => Film[];
 
-  constructor(activity: Activity[], catalog: Item[], duplicates: string[][]) {
+  constructor(activity: Activity[], catalog: Item[], duplicates: string[][], noun = "item") {
     const items = new Map(catalog.map((item) => [item.id, item]));
-    this.all = activity.map((each) => toFilm(each, items.get(each.id)));
+    this.noun = noun === "item" && catalog.some(({ year }) => year) ? "film" : noun;
+    this.all = activity.map((each) => toFilm(each, items.get(each.id), noun));
     this.all.sort((a, b) => b.ratings - a.ratings);
     this.#byId = new Map(this.all.map((film) => [film.id, film]));
+    for (const item of catalog) {
+      if (!this.#byId.has(item.id)) this.#byId.set(item.id, toFilm(unrated(item.id), item, noun));
+    }
     this.#firstListings = new Map(
       duplicates.flatMap(([first, ...rest]) => rest.map((id) => [id, first])),
     );
     this.secondListings = [...this.#firstListings.keys()];
-    this.#distinct = this.all.filter(({ id }) => !this.#firstListings.has(id));
-    this.#catalog = items;
-    this.genres = distinct(this.all.flatMap((film) => film.genres));
-    this.decades = distinct(this.all.map(decadeOf));
-    this.noun = this.decades.length > 0 ? "film" : "item";
+    this.#distinct = [...this.#byId.values()].filter(({ id }) => !this.#firstListings.has(id));
+    this.genres = distinct(this.#distinct.flatMap((film) => film.genres));
+    this.decades = distinct(this.#distinct.map(decadeOf));
   }
 
   has(id: string) {
-    return this.#byId.has(id) || this.#catalog.has(id);
+    return this.#byId.has(id);
   }
 
   /** The id that stands for all of a film's listings. */
@@ -59,11 +72,8 @@ export class Films {
     return this.#firstListings.get(id) ?? id;
   }
 
-  /** An import can name a film that is in the catalog, but that nobody rated. */
   get(id: string) {
-    return (
-      this.#byId.get(id) ?? toFilm({ id, ratings: 0, likes: 0, mean: 0 }, this.#catalog.get(id))
-    );
+    return this.#byId.get(id) ?? toFilm(unrated(id), undefined, this.noun);
   }
 
   /** Starts to index the titles, and returns the search. */
@@ -81,17 +91,21 @@ export class Films {
     return this.prepareSearch()(query);
   }
 
-  /** Well known and split between likes and dislikes, so that one rating says a lot. */
+  /**
+   * Well known and split between likes and dislikes, so that one rating says a lot. Where there are
+   * no dislikes, simply the best known.
+   */
   divisive() {
     const split = ({ likes, ratings }: Film) => (likes * (ratings - likes)) ** 2 / ratings ** 3;
-    return this.#distinct.slice(0, 240).sort((a, b) => split(b) - split(a));
+    const known = this.#distinct.slice(0, 240).filter(({ ratings }) => ratings > 0);
+    return known.sort((a, b) => split(b) - split(a));
   }
 
   /** The ids that pass both filters, or nothing if neither is one of this dataset's. */
   within(genre: string, decade: string) {
     const [byGenre, byDecade] = [this.genres.includes(genre), this.decades.includes(decade)];
     if (!byGenre && !byDecade) return undefined;
-    return this.all
+    return this.#distinct
       .filter((film) => !byGenre || film.genres.includes(genre))
       .filter((film) => !byDecade || decadeOf(film) === decade)
       .map((film) => film.id);

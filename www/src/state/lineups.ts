@@ -25,7 +25,7 @@ export const decade = textSetting("decade");
 export const novelty = numberSetting("obscure", 0, { min: 0, max: 1, step: 0.1 });
 export const compare = choiceSetting("compare", { no: "One list", yes: "Two lists" });
 
-const included = computed(() => dataset.value?.films.within(genre.value, decade.value));
+export const included = computed(() => dataset.value?.films.within(genre.value, decade.value));
 
 export interface Fitted {
   data: Dataset;
@@ -67,10 +67,11 @@ function peopleFor({ data, standIn }: Fitted) {
   return owners.map((owner) => ({ ...owner, ...tasteOf(owner, data) }));
 }
 
-async function listFor({ model, people, options, strategy }: Omit<Picks, "list" | "ms">) {
+async function listFor({ data, model, people, options, strategy }: Omit<Picks, "list" | "ms">) {
   const profiles = people.map(({ rated }) => rated);
   if (!strategy) return model.recommend(profiles[0], options);
   if (strategy === "average") return model.recommendForGroup(profiles, options);
+  if (!data.hasStars) return model.recommendForGroup(profiles, { ...options, strategy });
   // A score says how likely someone is to want a film. Whether they would hate it is in the rating,
   // which by itself would favor films that hardly anyone has seen.
   const shortlist = await model.recommendForGroup(profiles, {
@@ -78,7 +79,6 @@ async function listFor({ model, people, options, strategy }: Omit<Picks, "list" 
     strategy,
     count: SHORTLIST,
   });
-  // Bare events have no predicted ratings, and keep their order.
   return shortlist.sort((a, b) => (b.rating ?? 0) - (a.rating ?? 0)).slice(0, LENGTH);
 }
 

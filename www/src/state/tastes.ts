@@ -72,6 +72,17 @@ export function rate(data: Dataset, film: Film, stars: number) {
   announce(`${film.title}: ${plural(stars, "star")}.`, marks.write({ put }));
 }
 
+/** Where the data has no stars: puts an item in the basket, or among the likes. */
+export function like(data: Dataset, film: Film) {
+  if (isLiked(data, film)) return;
+  const remove = marksOn(data, [film.id]).map((mark) => mark.id);
+  const put = [{ ...newMark(data, film), liked: true }];
+  announce(`${data.words.done} ${film.title}.`, marks.write({ remove, put }));
+}
+
+export const isLiked = ({ scale }: Dataset, { id }: Film) =>
+  taste.value.rated.some(({ item, rating }) => item === id && rating > scale.likeAbove);
+
 export function dismiss(data: Dataset, film: Film) {
   if (marksOn(data, [film.id]).length > 0) return;
   announce(`Dismissed ${film.title}.`, marks.write({ put: [newMark(data, film)] }));

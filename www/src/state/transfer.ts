@@ -1,45 +1,15 @@
-// Ratings into and out of a profile: other sites' exports, and this app's own files.
+// A profile out to a file, and back in from one of this app's own.
 import { batch } from "@preact/signals";
-import type { ImportedFilm } from "ejnr";
 import { download, downloadCsv } from "../lib/download";
 import { describe } from "../lib/format";
 import { readable } from "../lib/titles";
 import type { Dataset } from "./dataset";
-import { engine } from "./engine";
-import { isMark, isRating, type Mark, marks, marksOf, toMark, weightOf } from "./marks";
+import { isMark, isRating, type Mark, marks, marksOf, toMark } from "./marks";
 import { announce, problem } from "./notices";
-import { addProfile, type Profile, profile } from "./profiles";
+import { addProfile, type Profile } from "./profiles";
 import { byAuthority, marksByItem } from "./tastes";
 
 const FORMAT = "ejnr-profile-1";
-
-const siteOf = ({ id, imdb, letterboxd }: ImportedFilm) =>
-  id ? "movielens.org" : imdb ? "imdb.com" : letterboxd ? "letterboxd.com" : "spreadsheet";
-
-/** Adds an export to the chosen profile, each film under its own name and with its own stars. */
-export async function importExport(data: Dataset, file: File) {
-  const owner = profile.value;
-  const { films } = await engine.importProfile(file, data.ratings);
-  const [byItem, at] = [marksByItem(owner, data), Date.now()];
-  const change = { put: [] as Mark[], remove: [] as string[] };
-  const ratings = [];
-  for (const film of films) {
-    const { item, id, ...own } = film;
-    const mark = toMark(owner, { ...own, dataset: siteOf(film), item: id, at });
-    if (isRating(mark)) ratings.push(film);
-    const onItem = item === undefined ? [] : (byItem.get(data.films.firstListing(item)) ?? []);
-    const earlier = onItem.concat(marks.rows.value.get(mark.id) ?? []);
-    // Having seen or liked a film does not undo its stars.
-    if (earlier.some((other) => weightOf(other) > weightOf(mark))) continue;
-    change.remove.push(...earlier.map((other) => other.id));
-    change.put.push(mark);
-  }
-  const edit = marks.write(change);
-  announce(`Imported ${file.name}.`, edit);
-  const unmatched = ratings.filter(({ item }) => item === undefined);
-  const holds = () => owner.id === profile.value.id && (change.put.length === 0 || edit.stands());
-  return { holds, matched: ratings.length - unmatched.length, unmatched };
-}
 
 const differ = (a?: string, b?: string) => a !== undefined && b !== undefined && a !== b;
 

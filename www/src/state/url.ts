@@ -6,9 +6,11 @@ import { clamp } from "../lib/math";
 export const VIEWS = {
   "for-you": "For you",
   why: "Why",
+  replay: "Replay",
   race: "Race",
   paper: "Paper",
   data: "Data",
+  publish: "Publish",
 };
 export type View = keyof typeof VIEWS;
 

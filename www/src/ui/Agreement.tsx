@@ -19,15 +19,14 @@ interface Props {
   /** Also shows the disagreements, and the JNR that counts them. */
   withJnr?: boolean;
   jnr?: number;
+  /** For data with no dislikes, what a set bit means, such as "bought". */
+  had?: string;
 }
 
 const FINGER_PX = 12;
 
-const verdict = (liked?: boolean) =>
-  liked === undefined ? "did not rate it" : liked ? "liked it" : "disliked it";
-
 /** Two people's likes and dislikes as strips of bits, their AND, and the EJNR that follows. */
-export function Agreement({ names: [a, b], columns, ejnr, withJnr, jnr }: Props) {
+export function Agreement({ names: [a, b], columns, ejnr, withJnr, jnr, had }: Props) {
   const pointed = useSignal<number>();
   const point = (event: TargetedPointerEvent<Element>, isSet: (column: BitColumn) => boolean) => {
     const { left, width } = event.currentTarget.getBoundingClientRect();
@@ -64,11 +63,16 @@ export function Agreement({ names: [a, b], columns, ejnr, withJnr, jnr }: Props)
   );
   const plane = (liked: boolean, tone: string) => (
     <div class="plane">
-      {strip(`${a} ${tone}`, tone, (column) => column.a === liked)}
-      {strip(`${b} ${tone}`, tone, (column) => column.b === liked)}
+      {strip(`${a} ${had ?? tone}`, tone, (column) => column.a === liked)}
+      {strip(`${b} ${had ?? tone}`, tone, (column) => column.b === liked)}
       {strip("AND", `${tone} result`, (column) => column.a === liked && column.b === liked)}
     </div>
   );
+
+  const verdict = (liked?: boolean) => {
+    if (had) return liked ? `${had} it` : "did not have it";
+    return liked === undefined ? "did not rate it" : liked ? "liked it" : "disliked it";
+  };
 
   const rated = (column: BitColumn) => column.a !== undefined || column.b !== undefined;
   const [likes, dislikes] = [true, false].map((liked) =>
@@ -76,18 +80,18 @@ export function Agreement({ names: [a, b], columns, ejnr, withJnr, jnr }: Props)
   );
   const union = columns.filter(rated).length;
   const differ = ({ a, b }: BitColumn) => a !== undefined && b === !a;
-  const counts = { likes: likes.length, dislikes: dislikes.length, union };
+  const counts = { likes: likes.length, dislikes: dislikes.length, union, had };
   const column = columns[pointed.value ?? -1];
   return (
     <div class="agreement">
       {plane(true, "like")}
-      {plane(false, "dislike")}
+      {!had && plane(false, "dislike")}
       {withJnr && <div class="plane">{strip("Disagree", "result", differ)}</div>}
-      {strip("Either rated", "result", rated)}
+      {strip(`Either ${had ?? "rated"}`, "result", rated)}
       <p class="caption readout">
         {column
           ? `${column.name}: ${a} ${verdict(column.a)}; ${b.toLowerCase()} ${verdict(column.b)}.`
-          : `${inCommon("Both liked", likes)} ${inCommon("Both disliked", dislikes)}`}
+          : `${inCommon(`Both ${had ?? "liked"}`, likes)} ${inCommon("Both disliked", dislikes)}`}
       </p>
       <Formula {...counts} value={ejnr} />
       {withJnr && <Formula {...counts} against={columns.filter(differ).length} value={jnr} />}
@@ -114,16 +118,21 @@ interface Counts {
   /** The disagreements, which make it JNR. */
   against?: number;
   value?: number;
+  had?: string;
 }
 
-function Formula({ likes, dislikes, union, against, value }: Counts) {
+function Formula({ likes, dislikes, union, against, value, had }: Counts) {
   const similarity = value ?? ((likes + dislikes - (against ?? 0)) / union || 0);
   return (
     <p class="formula">
       {against === undefined ? "EJNR" : "JNR"} ={" "}
       <span class="fraction">
         <span>
-          {against === undefined ? (
+          {had ? (
+            <span class="like">
+              {count(likes)} <small>both {had}</small>
+            </span>
+          ) : against === undefined ? (
             <>
               <span class="like">
                 {count(likes)} <small>both like</small>
@@ -142,7 +151,7 @@ function Formula({ likes, dislikes, union, against, value }: Counts) {
         </span>
         <span class="unseen"> divided by </span>
         <span>
-          {count(union)} <small>either rated</small>
+          {count(union)} <small>either {had ?? "rated"}</small>
         </span>
       </span>{" "}
       = <strong>{short(similarity)}</strong>

@@ -3,7 +3,8 @@ import { plural } from "../lib/format";
 import { toStars } from "../lib/stars";
 import type { Dataset } from "../state/dataset";
 import type { Film } from "../state/films";
-import { rate, taste } from "../state/tastes";
+import { isLiked, like, rate, taste } from "../state/tastes";
+import type { Column } from "./Table";
 
 const Star = () => (
   <svg class="star" viewBox="0 0 20 20" aria-hidden="true">
@@ -13,8 +14,7 @@ const Star = () => (
 
 interface CountProps {
   data: Dataset;
-  /** Bare events have no predicted one. */
-  rating: number | undefined;
+  rating?: number;
   /** The stars that it came from. A coarse scale cannot give them back. */
   given?: number;
 }
@@ -32,6 +32,20 @@ export function StarCount({ data, rating, given }: CountProps) {
   );
 }
 
+/** A table's column of stars, or none where the data has none. */
+export function starColumn<Row>(
+  data: Dataset,
+  name: string,
+  read: (row: Row) => Omit<CountProps, "data">,
+  look = "",
+): Column<Row>[] {
+  const cell = (row: Row) => {
+    const { rating, given } = read(row);
+    return <StarCount data={data} rating={rating} given={given} />;
+  };
+  return data.hasStars ? [{ name, class: `number ${look}`, cell }] : [];
+}
+
 /** Arrow keys only move, since a rating may take the row away. Enter rates. */
 function move(event: TargetedKeyboardEvent<HTMLElement>) {
   const { previousElementSibling, nextElementSibling } = event.target as HTMLElement;
@@ -39,8 +53,33 @@ function move(event: TargetedKeyboardEvent<HTMLElement>) {
   if (next instanceof HTMLElement) next.focus();
 }
 
-/** Rates a film for the chosen profile. */
-export function Stars({ data, film }: { data: Dataset; film: Film }) {
+interface Props {
+  data: Dataset;
+  film: Film;
+}
+
+/** Takes the chosen profile's opinion of an item, in the form that the data has. */
+export const Opinion = (props: Props) =>
+  props.data.hasStars ? <Stars {...props} /> : <Like {...props} />;
+
+/** A second press changes nothing, so a double tap is harmless. */
+function Like({ data, film }: Props) {
+  const isDone = isLiked(data, film);
+  const name = isDone ? data.words.done : data.words.verb;
+  return (
+    <button
+      type="button"
+      class="add"
+      aria-label={`${name} ${film.title}`}
+      aria-disabled={isDone}
+      onClick={() => like(data, film)}
+    >
+      {name}
+    </button>
+  );
+}
+
+function Stars({ data, film }: Props) {
   const given = taste.value.stars.get(film.id) ?? 0;
   return (
     <div class="stars" role="toolbar" aria-label={`Rate ${film.title}`} onKeyDown={move}>

@@ -9,10 +9,10 @@ export function Data({ data }: { data: Dataset }) {
   return (
     <article class="article data">
       <header class="lede">
-        <h1>Whose ratings?</h1>
+        <h1>Whose data?</h1>
         <p>
-          Everything here is learned from one table of who rated what. Choose a public one or bring
-          your own: files are read on this device and stay on it.
+          Everything here is learned from one table of who rated, bought or played what. Choose a
+          public one or bring your own: files are read on this device and stay on it.
         </p>
       </header>
       <Datasets data={data} />

@@ -1,8 +1,11 @@
-import { cancelLoading, type Dataset, loading, openFiles, openSource } from "../../state/dataset";
+import { useRef, useState } from "preact/hooks";
+import { cancelLoading, type Dataset, loading, openSource } from "../../state/dataset";
 import { announce } from "../../state/notices";
-import { GROUPLENS, removeSaved, type Source, saved, sources } from "../../state/sources";
+import { removeSaved } from "../../state/saving";
+import { GROUPLENS, type Source, saved, sources } from "../../state/sources";
 import { FilePicker } from "../../ui/controls";
 import { Waiting } from "../../ui/Status";
+import { Dropped } from "./Preview";
 
 const ORIGINS = { site: "Comes with this site", generated: "Made up on the spot; no real people" };
 const STATES = {
@@ -20,8 +23,15 @@ async function remove({ id, title }: Source) {
 
 export function Datasets({ data }: { data: Dataset }) {
   const absent = GROUPLENS.filter(({ id }) => !sources.value.some((source) => source.id === id));
+  const [dropped, setDropped] = useState<File[]>();
+  const section = useRef<HTMLElement>(null);
+  const close = () => {
+    setDropped(undefined);
+    section.current?.querySelector<HTMLElement>(".drop-zone input")?.focus();
+  };
+  const edit = ({ id }: Source) => setDropped(saved.rows.value.get(id)?.files.slice());
   return (
-    <section>
+    <section ref={section}>
       <h2>Datasets</h2>
       <ul class="rows" aria-label="Datasets">
         {sources.value.map((source) => (
@@ -31,16 +41,18 @@ export function Datasets({ data }: { data: Dataset }) {
               <p class="note">{noteOn(source)}</p>
             </div>
             <div class="actions">
-              {source.origin === "device" && (
-                <button
-                  type="button"
-                  class="quiet"
-                  aria-label={`Remove ${source.title}`}
-                  onClick={() => remove(source)}
-                >
-                  Remove
-                </button>
-              )}
+              {source.origin === "device" &&
+                Object.entries({ Edit: edit, Remove: remove }).map(([name, act]) => (
+                  <button
+                    key={name}
+                    type="button"
+                    class="quiet"
+                    aria-label={`${name} ${source.title}`}
+                    onClick={() => act(source)}
+                  >
+                    {name}
+                  </button>
+                ))}
               {source.id === data.id ? (
                 <span class="tag">In use</span>
               ) : (
@@ -65,12 +77,13 @@ export function Datasets({ data }: { data: Dataset }) {
           </li>
         ))}
       </ul>
-      <FilePicker class="drop-zone" multiple onFiles={openFiles}>
+      <FilePicker class="drop-zone" multiple onFiles={setDropped}>
         <span class="title">Drop a zip or CSV here, or choose one</span>
         <span class="note">
-          Columns for user, item and, if you have it, rating. Add a file of titles if there is one.
+          Orders, plays or ratings, in any language. You will see how it is read before it opens.
         </span>
       </FilePicker>
+      {dropped && <Dropped key={dropped} data={data} files={dropped} onClose={close} />}
       {loading.value && (
         <div class="controls">
           <Waiting {...loading.value} />

@@ -1,11 +1,12 @@
 import type { Activity } from "ejnr";
-import { compact, count, percent, plural, short } from "../../lib/format";
+import { capitalized, compact, count, short } from "../../lib/format";
 import { median } from "../../lib/math";
 import type { Dataset } from "../../state/dataset";
 import { hrefOf } from "../../state/url";
 import { Chart } from "../../ui/Chart";
 import { useAnswer } from "../../ui/hooks";
 import { Failure, Waiting } from "../../ui/Status";
+import { Facts } from "./Facts";
 
 interface Bin {
   label: string;
@@ -34,52 +35,39 @@ function byValue(values: { rating: number; count: number }[], [low, high]: numbe
 }
 
 export function Shape({ data }: { data: Dataset }) {
-  const { ratings, users, items, scale, duplicates } = data.ratings.summary;
+  const { summary } = data.ratings;
+  const { hasStars, words } = data;
   const { value, error } = useAnswer(
     () => Promise.all([data.ratings.histogram(), data.ratings.users()]),
     [data],
   );
   const typical = (rows: Activity[]) => count(median(rows.map((row) => row.ratings)));
-  const facts = {
-    Ratings: count(ratings),
-    People: count(users),
-    Items: count(items),
-    Density: percent(ratings / (users * items)),
-    Scale: scale.map(short).join(" to "),
-  };
   return (
     <section>
       <h2>The shape of {data.title}</h2>
-      <dl class="facts">
-        {Object.entries(facts).map(([name, fact]) => (
-          <div key={name}>
-            <dt>{name}</dt>
-            <dd>{fact}</dd>
-          </div>
-        ))}
-      </dl>
+      <Facts summary={summary} words={words} />
       <p>
         Density is the share of the table that is filled in; a recommender’s job is to guess the
-        rest.{" "}
-        {duplicates > 0 && `${plural(duplicates, "repeated rating")} gave way to a later one. `}
-        <a href={hrefOf("for-you")}>See its picks</a>.
+        rest. <a href={hrefOf("for-you")}>See its picks</a>.
       </p>
       {error ? (
         <Failure error={error}>Open the dataset again.</Failure>
       ) : value ? (
         <div class="histograms">
+          {hasStars && (
+            <Histogram
+              name="Ratings given"
+              note="How often each value occurs"
+              bins={byValue(value[0], summary.scale)}
+            />
+          )}
           <Histogram
-            name="Ratings given"
-            note="How often each value occurs"
-            bins={byValue(value[0], scale)}
-          />
-          <Histogram
-            name="Ratings per person"
+            name={`${hasStars ? "Rating" : capitalized(words.item)}s per ${words.person}`}
             note={`The median is ${typical(value[1])}`}
             bins={byDoubling(value[1])}
           />
           <Histogram
-            name="Ratings per item"
+            name={`${hasStars ? "Ratings" : capitalized(words.people)} per ${words.item}`}
             note={`The median is ${typical(data.films.all)}`}
             bins={byDoubling(data.films.all)}
           />

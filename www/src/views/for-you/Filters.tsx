@@ -9,11 +9,20 @@ function Filter({ label, of, values }: { label: string; of: Setting<string>; val
   return <Select label={label} value={of.value} options={options} onChange={setTo(of)} />;
 }
 
-export function Filters({ data: { films } }: { data: Dataset }) {
+export function Filters({ data: { films }, forPicks }: { data: Dataset; forPicks: boolean }) {
+  const kind = films.noun === "product" ? "Category" : "Genre";
   return (
     <div class="controls filters">
-      <Filter label="Genre" of={genre} values={films.genres} />
+      <Filter label={kind} of={genre} values={films.genres} />
       <Filter label="Decade" of={decade} values={films.decades} />
+      {forPicks && <PickControls />}
+    </div>
+  );
+}
+
+function PickControls() {
+  return (
+    <>
       <label class="field slider">
         <span>
           <span>Familiar</span> <span class="unseen">to</span> <span>Obscure</span>
@@ -33,6 +42,6 @@ export function Filters({ data: { films } }: { data: Dataset }) {
         />
         Compare two methods
       </label>
-    </div>
+    </>
   );
 }

@@ -5,6 +5,7 @@ import { compare, mainLineup, secondLineup } from "../../state/lineups";
 import { hrefOf } from "../../state/url";
 import { Segments } from "../../ui/controls";
 import { Waiting } from "../../ui/Status";
+import { Alike, exemplarIn } from "./Alike";
 import { Filters } from "./Filters";
 import { Group } from "./Group";
 import { PickList } from "./PickList";
@@ -16,17 +17,19 @@ const PANELS = { me: Rate, group: Group, user: Shoes };
 
 export function ForYou({ data }: { data: Dataset }) {
   const Panel = PANELS[audience.value];
-  const comparing = compare.value === "yes";
+  const { headline, people, promise } = data.words;
+  const exemplar = audience.value === "me" ? exemplarIn(data) : undefined;
+  const comparing = compare.value === "yes" && !exemplar;
   return (
     <div class={comparing ? "for-you comparing" : "for-you"}>
       <header class="lede">
         <h1>
-          Rate a few. <span>Find your next favorite.</span>
+          {headline[0]} <span>{headline[1]}</span>
         </h1>
         <p>
           Your browser compares you with {count(data.ratings.summary.users)}{" "}
-          {data.origin === "generated" ? "generated people" : "people"}, finds those who share your
-          taste, and shows what they loved. Nothing is sent anywhere.
+          {data.origin === "generated" && "generated "}
+          {people}, {promise}. Nothing is sent anywhere.
         </p>
         {data.origin === "generated" && (
           <p class="note">
@@ -45,9 +48,13 @@ export function ForYou({ data }: { data: Dataset }) {
       </div>
 
       <div class="answering">
-        <Filters data={data} />
-        <div class="lists">
-          <PickList name="Recommendations" lineup={mainLineup} other={secondLineup} />
+        <Filters data={data} forPicks={!exemplar} />
+        <div class="lists" tabIndex={-1}>
+          {exemplar ? (
+            <Alike key={exemplar.id} data={data} film={exemplar} />
+          ) : (
+            <PickList name="Recommendations" lineup={mainLineup} other={secondLineup} />
+          )}
           {comparing && <PickList name="Comparison" lineup={secondLineup} other={mainLineup} />}
         </div>
       </div>

@@ -15,7 +15,7 @@ export function Group({ data }: { data: Dataset }) {
   return (
     <section aria-label="Group">
       <div class="section-head">
-        <h2>Who is watching?</h2>
+        <h2>Who is it for?</h2>
       </div>
       <ul class="rows">
         {profiles.value.map((member) => {
@@ -31,12 +31,16 @@ export function Group({ data }: { data: Dataset }) {
                 />{" "}
                 {member.name}
               </label>
-              <span class="note">{plural(tasteOf(member, data).rated.length, "rating")}</span>
+              <span class="note">
+                {plural(tasteOf(member, data).rated.length, data.words.entry)}
+              </span>
             </li>
           );
         })}
       </ul>
-      <p class="note">Add someone, let them rate a few, and come back here.</p>
+      <p class="note">
+        Add someone, let them {data.words.verb.toLowerCase()} a few, and come back here.
+      </p>
       <NewProfile
         onAdded={() => {
           audience.value = "me";

@@ -14,9 +14,10 @@ import { dismiss } from "../../state/tastes";
 import { hrefOf } from "../../state/url";
 import { ChoiceField, NumberField } from "../../ui/controls";
 import { useSteadyFocus } from "../../ui/hooks";
-import { StarCount, Stars } from "../../ui/Stars";
+import { Opinion, StarCount } from "../../ui/Stars";
 import { Failure, Waiting } from "../../ui/Status";
 import { Title } from "../../ui/Title";
+import { AlikeTitle } from "./Alike";
 import { useReasons } from "./reasons";
 
 interface Props {
@@ -57,13 +58,14 @@ export function PickList(props: Props) {
       ) : picks ? (
         <Rows {...props} picks={picks} />
       ) : (
-        <Waiting label="Learning from the ratings" fraction={lineup.fitProgress.value} />
+        <Waiting label="Learning from the data" fraction={lineup.fitProgress.value} />
       )}
       {!comparing && (
         <>
           <p class="note key">
-            Beside each pick is the {picks?.strategy ? JOINT[picks.strategy] : ""} rating predicted
-            for it, and how much evidence that rests on.
+            {picks?.data.hasStars &&
+              `Beside each pick is the ${picks.strategy ? JOINT[picks.strategy] : ""} rating predicted for it, and how much evidence that rests on. `}
+            {audience.value === "me" && "Choose any title for more like it."}
           </p>
           {method}
         </>
@@ -77,13 +79,16 @@ function headingOf(lineup: Lineup) {
   if (compare.value === "yes") return nameOf(lineup);
   if (picks?.standIn) return `Picks for user ${picks.standIn.user}`;
   if (picks?.strategy) return "Picks for all of you";
-  const rated = picks?.people[0].rated.map(({ item }) => picks.data.films.get(item));
-  if (!rated || rated.some((film) => film.ratings > 0)) return "Your picks";
-  return `Popular, until you rate one${rated.length > 0 ? " that others have" : ""}`;
+  if (!picks) return "Your picks";
+  const rated = picks.people[0].rated.map(({ item }) => picks.data.films.get(item));
+  if (rated.some((film) => film.ratings > 0)) return "Your picks";
+  const verb = picks.data.words.verb.toLowerCase();
+  return `Popular, until you ${verb} one${rated.length > 0 ? " that others have" : ""}`;
 }
 
 function Rows({ name, lineup, other, picks }: Props & { picks: Picks }) {
   const { data, list, standIn } = picks;
+  const isMine = audience.value === "me";
   const reasons = useReasons(picks);
   const inOther = new Set(other.picks?.list.map(({ item }) => item));
   const truth = new Map(
@@ -102,16 +107,22 @@ function Rows({ name, lineup, other, picks }: Props & { picks: Picks }) {
           return (
             <li key={item}>
               <div class="what">
-                <Title film={film} />
+                {isMine ? <AlikeTitle data={data} film={film} /> : <Title film={film} />}
                 {inOther.has(item) && <span class="tag">in both</span>}
                 {actual !== undefined && (
                   <span class="tag">
-                    they gave it <StarCount data={data} rating={actual} />
+                    {data.hasStars ? (
+                      <>
+                        they gave it <StarCount data={data} rating={actual} />
+                      </>
+                    ) : (
+                      `they ${data.words.had} it`
+                    )}
                   </span>
                 )}
               </div>
               <p class="reason">{reasons.get(item)}</p>
-              {rating !== undefined && reliability !== undefined && (
+              {data.hasStars && rating !== undefined && reliability !== undefined && (
                 <p class="forecast">
                   <span class="unseen">Predicted </span>
                   <StarCount data={data} rating={rating} />{" "}
@@ -119,8 +130,7 @@ function Rows({ name, lineup, other, picks }: Props & { picks: Picks }) {
                 </p>
               )}
               <div class="actions">
-                {audience.value === "me" && <Stars data={data} film={film} />}
-
+                {isMine && <Opinion data={data} film={film} />}
                 <a
                   href={hrefOf("why")}
                   aria-label={`Why ${film.title}?`}
@@ -134,7 +144,7 @@ function Rows({ name, lineup, other, picks }: Props & { picks: Picks }) {
                 >
                   Why?
                 </a>
-                {audience.value === "me" && (
+                {isMine && (
                   <button
                     type="button"
                     class="quiet dismiss"
@@ -151,9 +161,7 @@ function Rows({ name, lineup, other, picks }: Props & { picks: Picks }) {
         })}
       </ol>
       {list.length === 0 && (
-        <p class="note empty">
-          Nothing is left to pick. Widen the genre or decade, or open more data.
-        </p>
+        <p class="note empty">Nothing is left to pick. Widen the filters, or open more data.</p>
       )}
     </>
   );

@@ -19,6 +19,7 @@ computed(() => profile.value.id).subscribe(() => {
 /** A search box, over films to start with. */
 export function Rate({ data }: { data: Dataset }) {
   const { films } = data;
+  const { verb, starters } = data.words;
   const page = useSignal(0);
   const divisive = useMemo(() => films.divisive(), [films]);
   const words = query.value.trim();
@@ -26,7 +27,7 @@ export function Rate({ data }: { data: Dataset }) {
   const start = (page.value % Math.ceil(divisive.length / AT_ONCE)) * AT_ONCE;
 
   return (
-    <section aria-label={`Rate ${films.noun}s`}>
+    <section aria-label={`${verb} ${films.noun}s`}>
       <ProfileSwitch />
       <input
         type="search"
@@ -41,7 +42,7 @@ export function Rate({ data }: { data: Dataset }) {
         }}
       />
       <div class="section-head">
-        <h2>{words ? "Matches" : "People disagree about these"}</h2>
+        <h2>{words ? "Matches" : starters}</h2>
         {!words && divisive.length > AT_ONCE && (
           <button type="button" class="quiet" onClick={() => page.value++}>
             Show others
@@ -52,7 +53,7 @@ export function Rate({ data }: { data: Dataset }) {
         <Matches key={words} data={data} films={found} />
       ) : (
         <RatingList
-          name="Suggestions to rate"
+          name={`Suggestions to ${verb.toLowerCase()}`}
           data={data}
           films={divisive.slice(start, start + AT_ONCE)}
         />

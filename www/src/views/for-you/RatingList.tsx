@@ -1,32 +1,48 @@
 import type { Dataset } from "../../state/dataset";
 import type { Film } from "../../state/films";
-import { forget, taste } from "../../state/tastes";
+import { forget, isLiked, taste } from "../../state/tastes";
 import { useSteadyFocus } from "../../ui/hooks";
-import { Stars } from "../../ui/Stars";
-import { Title } from "../../ui/Title";
+import { Opinion } from "../../ui/Stars";
+import { AlikeTitle } from "./Alike";
 
-export function RatingList({ name, data, films }: { name: string; data: Dataset; films: Film[] }) {
+interface Props {
+  name: string;
+  data: Dataset;
+  films: Film[];
+  /** It lists the profile itself, where "Added" would go without saying. */
+  isProfile?: boolean;
+}
+
+export function RatingList({ name, data, films, isProfile }: Props) {
   const rated = new Set(taste.value.rated.map(({ item }) => item));
+  const { hasStars } = data;
+  /** A mark that was made on other data may be one that this data's control cannot show. */
+  const tagOf = (film: Film) =>
+    hasStars ? !taste.value.stars.has(film.id) && "liked" : !isLiked(data, film) && "disliked";
   return (
     <ul class="rows ratings" aria-label={name} ref={useSteadyFocus<HTMLUListElement>()}>
-      {films.map((film) => (
-        <li key={film.id}>
-          <Title film={film} />
-          {rated.has(film.id) && !taste.value.stars.has(film.id) && <span class="tag">liked</span>}
-          <Stars data={data} film={film} />
-          {rated.has(film.id) && (
-            <button
-              type="button"
-              class="quiet dismiss"
-              aria-label={`Remove your rating of ${film.title}`}
-              title="Remove your rating"
-              onClick={() => forget(data, [film.id], `Removed your rating of ${film.title}.`)}
-            >
-              ×
-            </button>
-          )}
-        </li>
-      ))}
+      {films.map((film) => {
+        const tag = rated.has(film.id) && tagOf(film);
+        const what = hasStars ? `your rating of ${film.title}` : film.title;
+        return (
+          <li key={film.id}>
+            <AlikeTitle data={data} film={film} />
+            {tag && <span class="tag">{tag}</span>}
+            {(hasStars || !isProfile) && <Opinion data={data} film={film} />}
+            {rated.has(film.id) && (
+              <button
+                type="button"
+                class="quiet dismiss"
+                aria-label={`Remove ${what}`}
+                title="Remove"
+                onClick={() => forget(data, [film.id], `Removed ${what}.`)}
+              >
+                ×
+              </button>
+            )}
+          </li>
+        );
+      })}
     </ul>
   );
 }

@@ -1,8 +1,7 @@
-import { useEffect, useRef } from "preact/hooks";
 import { count, plural } from "../../lib/format";
 import { mean } from "../../lib/math";
 import { toStars } from "../../lib/stars";
-import { type StandIn, standIn, standInError, userSetting } from "../../state/audience";
+import { type StandIn, standIn, standInError } from "../../state/audience";
 import type { Dataset } from "../../state/dataset";
 import { compare, type Fitted, mainLineup, nameOf, secondLineup } from "../../state/lineups";
 import { useAnswer } from "../../ui/hooks";
@@ -10,49 +9,58 @@ import { StarCount } from "../../ui/Stars";
 import { Failure, Waiting } from "../../ui/Status";
 import { Table } from "../../ui/Table";
 import { Title } from "../../ui/Title";
+import { UserField } from "../../ui/UserField";
 
 export function Shoes({ data }: { data: Dataset }) {
   const lineups = compare.value === "yes" ? [mainLineup, secondLineup] : [mainLineup];
   const working = lineups.filter((lineup) => !lineup.error);
   const fitted = working.flatMap((lineup) => lineup.fitted.value ?? []);
-  const field = useRef<HTMLInputElement>(null);
-  // The field is the reader's while they type, and follows the link otherwise.
-  useEffect(() => {
-    if (field.current) field.current.value = userSetting.value;
-  }, [userSetting.value]);
-  const pickAnother = async () => {
+  const anyone = async () => {
     const users = await data.ratings.users();
-    userSetting.value = users[Math.floor(Math.random() * users.length)].id;
+    return users[Math.floor(Math.random() * users.length)].id;
   };
   return (
     <section aria-label="A user from the data">
-      <div class="controls">
-        <label class="field">
-          User’s id
-          <input
-            ref={field}
-            type="text"
-            size={10}
-            placeholder={standIn.value?.user}
-            onChange={(event) => {
-              userSetting.value = event.currentTarget.value.trim();
-            }}
-          />
-        </label>
-        <button type="button" onClick={pickAnother}>
-          Someone else
-        </button>
-      </div>
+      <UserField shown={standIn.value?.user} another={anyone} />
       {standInError.value ? (
         <Failure error={standInError.value}>Try another id, or press “Someone else”.</Failure>
       ) : fitted.length < working.length ? (
         <Waiting label="Forgetting this user" />
+      ) : !fitted[0]?.standIn ? null : data.hasStars ? (
+        <HeldOut {...fitted[0].standIn} fitted={fitted} names={working.map(nameOf)} />
       ) : (
-        fitted[0]?.standIn && (
-          <HeldOut {...fitted[0].standIn} fitted={fitted} names={working.map(nameOf)} />
-        )
+        <Hidden {...fitted[0].standIn} />
       )}
     </section>
+  );
+}
+
+/** With no ratings to guess, the test is whether the picks find what was hidden. */
+function Hidden({ data, user, known, heldOut }: StandIn) {
+  const { films, words } = data;
+  if (heldOut.length === 0) return <p class="note">Too few to hide any. Try someone else.</p>;
+  const picked = new Set(mainLineup.picks?.list.map(({ item }) => item));
+  return (
+    <>
+      <p>
+        The recommender sees {plural(known.length, films.noun)} that user {user} {words.had}, and
+        not the other {count(heldOut.length)}. Its picks find{" "}
+        <strong>{heldOut.filter(({ item }) => picked.has(item)).length}</strong> of those.
+      </p>
+      <Table
+        label="Hidden from it"
+        rows={heldOut}
+        limit={10}
+        columns={[
+          { name: "Hidden", cell: ({ item }) => <Title film={films.get(item)} /> },
+          {
+            name: "Picked",
+            class: "number",
+            cell: ({ item }) => (picked.has(item) ? "Yes" : "No"),
+          },
+        ]}
+      />
+    </>
   );
 }
 
@@ -79,9 +87,6 @@ function HeldOut({
   if (!value) return <Waiting label="Predicting" />;
   const { names, rows } = value;
   if (rows.length === 0) return <p class="note">Too few ratings to hide any. Try someone else.</p>;
-  if (rows[0].guesses.length === 0) {
-    return <p class="note">This data says who had what, so there are no ratings to guess.</p>;
-  }
 
   type Row = (typeof rows)[number];
   const stars = (rating: number) => toStars(rating, data.scale);

@@ -1,9 +1,10 @@
 import type { Explanation } from "ejnr";
 import { useEffect, useState } from "preact/hooks";
-import { count, listed, plural } from "../../lib/format";
-import { byKind, ownVotes } from "../../lib/parts";
+import { listed } from "../../lib/format";
+import { ownVotes } from "../../lib/parts";
 import { toStars } from "../../lib/stars";
 import type { Picks } from "../../state/lineups";
+import { largestPart, popularityOf } from "../../state/plain-words";
 import { listWithout } from "../../state/what-if";
 
 /** About what fits on a line. */
@@ -30,39 +31,17 @@ function causeFinder(picks: Picks) {
 function because(causes: string[], { data, model, standIn, people: [{ rated }] }: Picks) {
   const titles = causes.map((id) => data.films.get(id).title);
   const given = rated.filter(({ item }) => causes.includes(item));
-  const verb = given.every(({ rating }) => rating > model.settings.likeAbove) ? "liked" : "rated";
+  const isLiked = given.every(({ rating }) => rating > model.settings.likeAbove);
+  const { had, done } = data.words;
+  const verb = (data.hasStars ? isLiked : standIn) ? had : done.toLowerCase();
   const which = listed(titles).length <= ROOM ? listed(titles) : titles[0];
   return `Because ${standIn ? "they" : "you"} ${verb} ${which}`;
-}
-
-/** Where no one rating decides, the largest part of the score. */
-function largestPart({ item, scoreParts }: Explanation, { data, standIn }: Picks) {
-  // These are the same for every item, or only scale the rest.
-  const isCause = ({ kind }: { kind: string }) => !["mean", "user-bias", "novelty"].includes(kind);
-  const lead = byKind(scoreParts)
-    .filter(isCause)
-    .sort((a, b) => b.value - a.value)
-    .at(0);
-  const voters = lead?.parts.filter((part) => part.value > 0).length ?? 0;
-  const { likes, ratings } = data.films.get(item);
-  switch (voters > 0 ? lead?.kind : "popularity") {
-    case "neighbor":
-      return `Liked by ${plural(voters, "person", "people")} with similar taste`;
-    case "item":
-      return `Goes with ${count(voters)} of ${standIn ? "their" : "your"} ratings`;
-    case "factors":
-      return "Fits the pattern of the ratings so far";
-    case "popularity":
-    case "item-bias":
-      return `Liked by ${count(likes)} of the ${plural(ratings, "person", "people")} who rated it`;
-    default:
-      return lead?.label ?? "";
-  }
 }
 
 function groupReasons({ data, list, people }: Picks) {
   const stars = (rating: number) => toStars(rating, data.scale).toFixed(1);
   return list.map(({ item, members = [] }) => {
+    if (!data.hasStars) return [item, popularityOf(item, data)] as const;
     const guesses = members.flatMap(({ rating }, i) =>
       rating === undefined ? [] : `${stars(rating)} for ${people[i].name}`,
     );
@@ -84,7 +63,11 @@ export function useReasons(picks: Picks) {
         if (!current) return;
         const causes = await causesOf(found, i + 1);
         if (!current) return;
-        byItem.set(item, causes.length > 0 ? because(causes, picks) : largestPart(found, picks));
+        const whose = picks.standIn ? "their" : "your";
+        byItem.set(
+          item,
+          causes.length > 0 ? because(causes, picks) : largestPart(found, picks.data, whose),
+        );
         setReasons({ picks, byItem });
       }
     };

@@ -5,7 +5,7 @@ import type { Rated } from "../../state/tastes";
 import { listWithout, placeName } from "../../state/what-if";
 import { Radio } from "../../ui/controls";
 import { useAnswer } from "../../ui/hooks";
-import { StarCount } from "../../ui/Stars";
+import { starColumn } from "../../ui/Stars";
 import { Failure, Waiting } from "../../ui/Status";
 import { Table, usePaging } from "../../ui/Table";
 import { Title } from "../../ui/Title";
@@ -36,19 +36,21 @@ export function Influence({ picks, person, explanation: { item, scoreParts } }: 
     [shown.length],
   );
   if (error) return <Failure error={error}>Choose the pick again.</Failure>;
-  if (!value) return <Waiting label="Trying without each rating" />;
+  if (!value) return <Waiting label={`Trying without each ${data.words.entry}`} />;
 
   const [now, rows] = value;
+  type Row = (typeof rows)[number];
+  const { entry, done } = data.words;
   const { left, top } = rows[chosen.value];
   return (
     <section>
-      <h2>Which of your ratings mattered</h2>
+      <h2>Which of your {entry}s mattered</h2>
       <p>
-        With all of your ratings it stands at {now.place}. Each row asks again as if you had never
-        given that one.
+        With all of your {entry}s it stands at {now.place}. Each row asks again as if you had never{" "}
+        {done.toLowerCase()} that one.
       </p>
       <Table
-        label="Without each rating"
+        label={`Without each ${entry}`}
         rows={rows}
         columns={[
           {
@@ -59,23 +61,14 @@ export function Influence({ picks, person, explanation: { item, scoreParts } }: 
               </Radio>
             ),
           },
-          {
-            name: "You gave",
-            class: "number wide",
-            cell: (row) => (
-              <StarCount
-                data={data}
-                rating={row.left.rating}
-                given={person.stars.get(row.left.item)}
-              />
-            ),
-          },
+          ...starColumn(
+            data,
+            "You gave",
+            ({ left }: Row) => ({ ...left, given: person.stars.get(left.item) }),
+            "wide",
+          ),
           { name: "Place", class: "number", cell: (row) => row.place },
-          {
-            name: "Predicted",
-            class: "number",
-            cell: (row) => <StarCount data={data} rating={row.rating} />,
-          },
+          ...starColumn(data, "Predicted", (row: Row) => row),
         ]}
       />
       {more}

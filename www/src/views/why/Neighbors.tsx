@@ -6,7 +6,7 @@ import { hrefOf } from "../../state/url";
 import { Agreement, type BitColumn } from "../../ui/Agreement";
 import { Radio } from "../../ui/controls";
 import { useAnswer } from "../../ui/hooks";
-import { StarCount } from "../../ui/Stars";
+import { starColumn } from "../../ui/Stars";
 import { Failure, Waiting } from "../../ui/Status";
 import { Measured, Table } from "../../ui/Table";
 import type { Case } from "./case";
@@ -28,9 +28,10 @@ export function Neighbors({ picks, person, explanation }: Case) {
       <section>
         <h2>The neighbors who voted</h2>
         <p>
-          Your <strong>neighbors</strong> are the people whose ratings agree most with yours. This
-          pick has the vote of {plural(voters.length, "neighbor")}, the weightiest first. Choose one
-          to see what you have in common.
+          Your <strong>neighbors</strong> are the {data.words.people} whose{" "}
+          {data.hasStars ? "ratings" : "choices"} agree most with yours. This pick has the vote of{" "}
+          {plural(voters.length, "neighbor")}, the weightiest first. Choose one to see what you have
+          in common.
         </p>
         <Table
           label="Neighbors who voted"
@@ -50,16 +51,12 @@ export function Neighbors({ picks, person, explanation }: Case) {
               class: "number",
               cell: (vote) => fixed(vote.similarity ?? 0, 3),
             },
-            {
-              name: "They gave",
-              class: "number",
-              cell: (vote) => <StarCount data={data} rating={vote.rating} />,
-            },
+            ...starColumn(data, "They gave", (vote: Vote) => vote),
             {
               name: "Vote",
               cell: ({ value }) => (
                 <Measured share={value / voters[0].value} tone={value < 0 ? "against" : ""}>
-                  {signed(value, 3)}
+                  {signed(value, voters[0].value < 0.01 ? 4 : 3)}
                 </Measured>
               ),
             },
@@ -79,44 +76,55 @@ function order({ a, b }: BitColumn) {
 }
 
 function Bits({
-  picks: { data, model },
+  picks: { data, model, standIn },
   person,
   vote,
 }: Omit<Case, "explanation"> & { vote: Vote }) {
   const { likeAbove, similarity } = model.settings;
   const { value, error } = useAnswer(async () => {
     // The engine skips what nobody else has rated, so the bits must too.
-    const unknown = new Set(await model.unknownItems(person.rated));
-    const rated = person.rated.filter(({ item }) => !unknown.has(item));
+    const own = standIn ? 1 : 0;
+    const rated = person.rated.filter(({ item }) => data.films.get(item).ratings > own);
     const [mine, theirs] = [rated, await data.ratings.ratingsOf(vote.id)].map(
       (entries) => new Map(entries.map(({ item, rating }) => [item, rating > likeAbove])),
     );
     const columns = [...new Set([...mine.keys(), ...theirs.keys()])]
       .map((item) => ({ name: data.films.get(item).title, a: mine.get(item), b: theirs.get(item) }))
       .sort((x, y) => order(x) - order(y));
-    return { shown: vote, columns, skipped: unknown.size };
+    return { shown: vote, columns, skipped: person.rated.length - rated.length };
   }, [vote]);
   if (error) return <Failure error={error}>Choose another neighbor.</Failure>;
   if (!value) return <Waiting label="Comparing" />;
 
   const { shown, columns, skipped } = value;
+  const hasDislikes = data.hasStars || columns.some(({ a }) => a === false);
   return (
     <section>
       <h2>You and user {shown.id}, bit by bit</h2>
-      <p>
-        A rating above {likeAbove} is a <span class="like">like</span> and any other a{" "}
-        <span class="dislike">dislike</span>, so a person is two rows of bits, with a column for
-        each {data.films.noun}. An AND of two rows keeps what both have. Count what is left, divide
-        by all that either of you rated, and you have the similarity called EJNR.
-      </p>
+      {hasDislikes ? (
+        <p>
+          A rating above {likeAbove} is a <span class="like">like</span> and any other a{" "}
+          <span class="dislike">dislike</span>, so a person is two rows of bits, with a column for
+          each {data.films.noun}. An AND of two rows keeps what both have. Count what is left,
+          divide by all that either of you rated, and you have the similarity called EJNR.
+        </p>
+      ) : (
+        <p>
+          A {data.words.person} is a row of bits, with a column for each {data.films.noun}. An AND
+          of two rows keeps what both have. Count what is left, divide by all that either of you
+          has, and you have the similarity called EJNR.
+        </p>
+      )}
       <Agreement
         names={["You", "They"]}
         columns={columns}
+        had={hasDislikes ? undefined : data.words.had}
         ejnr={similarity === "ejnr" ? shown.similarity : undefined}
       />
       {skipped > 0 && (
         <p class="caption">
-          Left out: {plural(skipped, data.films.noun)} that nobody else has rated.
+          Left out: {plural(skipped, data.films.noun)} that nobody else has{" "}
+          {data.hasStars ? "rated" : data.words.had}.
         </p>
       )}
       {similarity !== "ejnr" && (

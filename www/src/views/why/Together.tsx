@@ -4,7 +4,7 @@ import { toStars } from "../../lib/stars";
 import { type Picks, SHORTLIST } from "../../state/lineups";
 import { listWithout, placeName } from "../../state/what-if";
 import { useAnswer } from "../../ui/hooks";
-import { StarCount } from "../../ui/Stars";
+import { starColumn } from "../../ui/Stars";
 import { Failure, Waiting } from "../../ui/Status";
 import { Table } from "../../ui/Table";
 
@@ -30,7 +30,7 @@ export function Together({ picks, item }: { picks: Picks; item: string }) {
   const { rows } = value;
   const place = list.findIndex((pick) => pick.item === item);
   const { rating } = list[place];
-  const lowest = rating === undefined ? undefined : toStars(rating, data.scale).toFixed(1);
+  const lowest = data.hasStars && rating !== undefined && toStars(rating, data.scale).toFixed(1);
   return (
     <section>
       <h2>No. {place + 1} for all of you</h2>
@@ -38,7 +38,9 @@ export function Together({ picks, item }: { picks: Picks; item: string }) {
         Its <strong>appeal</strong> to each of you is its score as a share of your best pick’s.{" "}
         {strategy === "average"
           ? `The list goes by the average, which here is ${percent(mean(rows.map((row) => row.appeal)))}.`
-          : `The ${SHORTLIST} that appeal most to their least keen member make a shortlist${lowest ? `, which is then ordered by the lowest predicted rating. For this one it is ${lowest} stars` : ""}.`}
+          : lowest
+            ? `The ${SHORTLIST} that appeal most to their least keen member make a shortlist, which is then ordered by the lowest predicted rating. For this one it is ${lowest} stars.`
+            : "The list goes by the lowest."}
       </p>
       <Table
         label="Each member’s view"
@@ -47,11 +49,7 @@ export function Together({ picks, item }: { picks: Picks; item: string }) {
           { name: "Member", cell: (row) => row.name },
           { name: "Appeal", class: "number", cell: (row) => percent(row.appeal) },
           { name: "In their own list", class: "number", cell: (row) => placeName(row.place) },
-          {
-            name: "Predicted",
-            class: "number",
-            cell: (row) => <StarCount data={data} rating={row.rating} />,
-          },
+          ...starColumn(data, "Predicted", (row: (typeof rows)[number]) => row),
         ]}
       />
     </section>

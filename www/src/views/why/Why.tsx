@@ -43,8 +43,8 @@ export function Why({ data }: { data: Dataset }) {
       <header class="lede">
         <h1>Why {item === undefined ? "this pick" : data.films.get(item).title}?</h1>
         <p>
-          A pick is a sum, and every term of it can be traced: to your own ratings, to the people
-          who resemble you, and down to the bits that made them so.
+          A pick is a sum, and every term of it can be traced: to your own {data.words.profile}, to
+          the {data.words.people} who resemble you, and down to the bits that made them so.
         </p>
         <div class="controls">
           {item !== undefined && (
@@ -111,12 +111,13 @@ function Group({
 }
 
 function Personal(found: Case) {
+  const { verb } = found.picks.data.words;
   return (
     <>
       <Parts {...found} />
       {found.person.rated.length === 0 ? (
         <p class="callout">
-          With no ratings to go on, this is simply a popular choice. Rate one or two under <Back />,
+          With nothing to go on, this is simply a popular choice. {verb} one or two under <Back />,
           and this page will show whose votes put a pick on your list.
         </p>
       ) : (
