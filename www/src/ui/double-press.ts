@@ -20,9 +20,10 @@ function isEcho(event: MouseEvent, first: Press) {
 
 export function ignoreDoublePresses() {
   let first: Press | undefined;
-  const onClick = (event: MouseEvent) => {
+  const onClick = (event: PointerEvent) => {
     // A key's click has no place. `useSteadyFocus` keeps a second Enter harmless.
-    if (event.detail === 0) return;
+    // On a link, Firefox counts it as one click, and only its lack of a pointer tells.
+    if (event.detail === 0 || event.pointerType === "") return;
     if (first && isEcho(event, first)) {
       event.preventDefault();
       event.stopPropagation();
