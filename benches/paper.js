@@ -1,11 +1,20 @@
 // The protocol and the contestants of Zhu, Hurtado, Bobadilla and Ortega (2018).
+import { paper } from "../scripts/lib/paper.js";
+
+const { thresholds } = paper;
 
 /** Its Table 6: K, the least relevant rating, and μ. The sample and Amazon's μ are ours. */
 export const DATASETS = {
-  "ml-100k": { k: 300, densityThreshold: 0.008, relevantFrom: 4 },
-  "ml-1m": { k: 300, densityThreshold: 0.006, relevantFrom: 4 },
-  filmtrust: { k: 300, densityThreshold: 1, relevantFrom: 3 },
-  jester: { k: 30, densityThreshold: 0, relevantFrom: 3.5, likeAbove: 3, sample: 100 },
+  "ml-100k": { k: 300, densityThreshold: thresholds["ML-100K"], relevantFrom: 4 },
+  "ml-1m": { k: 300, densityThreshold: thresholds["ML-1M"], relevantFrom: 4 },
+  filmtrust: { k: 300, densityThreshold: thresholds.FilmTrust, relevantFrom: 3 },
+  jester: {
+    k: 30,
+    densityThreshold: thresholds.Jester,
+    relevantFrom: 3.5,
+    likeAbove: 3,
+    sample: 100,
+  },
   "amazon-digital-music": { k: 300, densityThreshold: 0.008, relevantFrom: 4 },
 };
 

@@ -1,5 +1,6 @@
 // The paper's Table 2 and Figures 3, 5 and 7, and the SmartCat post's comparison.
 import { evaluate, loadRatings } from "ejnr";
+import { paper } from "../../scripts/lib/paper.js";
 import { available, dataPath, ms, ratio, table } from "../harness.js";
 import { fixed, knn, PROTOCOL } from "../paper.js";
 
@@ -20,13 +21,18 @@ const across = (key, measure) => (results) =>
   });
 
 function table2(ratings) {
-  const k = [50, 100, 150, 200, 250, 300, 350, 400, 450, 500];
+  const { k, mae } = paper.table2;
   const methods = ["per-item", "per-user"].flatMap((neighborhood) =>
     ["ejnr", "jnr"].map((name) =>
       knn(name, { label: `${name}, ${neighborhood}`, neighborhood, k }),
     ),
   );
-  return show("Table 2", ratings, { ...ERRORS, methods }, across("k", "mae"));
+  const published = Object.entries(mae).flatMap(([name, errors]) =>
+    errors.map((error, at) => ({ label: `${name}, published`, k: k[at], mae: error })),
+  );
+  return show("Table 2", ratings, { ...ERRORS, methods }, (results) =>
+    across("k", "mae")([...published, ...results]),
+  );
 }
 
 function figure3(ratings) {

@@ -18,7 +18,7 @@ function smallDataset() {
 }
 
 test("axe finds nothing in any view, and none overflows a phone", async (t) => {
-  const app = await visit(t, { hash: "#/for-you?splits=1" });
+  const app = await visit(t, { hash: "#/for-you?splits=1&runs=2" });
 
   await t.test("For you", async () => {
     await app.picksAfter(() => app.press("5 stars", named("Recommendations")));
@@ -50,6 +50,7 @@ test("axe finds nothing in any view, and none overflows a phone", async (t) => {
   await t.test("Race, with every entry", async () => {
     await app.go("Race");
     await app.press("Run the kernel race");
+    await app.press("Run the whole job");
     await app.press("Run the method race");
     await app.sees(/Finished the method race/);
     assert.equal((await app.texts(`${named("Methods")} tbody tr`)).length, 22);

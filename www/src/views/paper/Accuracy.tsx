@@ -1,17 +1,16 @@
-import { duration } from "../../lib/format";
 import type { Dataset } from "../../state/dataset";
 import { choiceSetting } from "../../state/url";
 import { NumberField, Segments } from "../../ui/controls";
 import { Table } from "../../ui/Table";
-import { contestK, figures9to11, type Result, smartCat } from "./experiments";
+import { measured } from "../../ui/Time";
+import { byTrial, type Result } from "./conduct";
+import { contestK, EVERYONE, figures9to11, smartCat } from "./experiments";
 import { Figure } from "./Figure";
-import { Lines } from "./Lines";
+import { Gaps } from "./Gaps";
+import { measures, Numbers } from "./Lines";
+import { byLength, lengthsCsv, MEASURES } from "./lengths";
 
-const measure = choiceSetting("measure", {
-  precision: "Precision",
-  recall: "Recall",
-  ndcg: "nDCG",
-});
+const measure = choiceSetting("measure", MEASURES);
 
 export function Accuracy({ data }: { data: Dataset }) {
   return (
@@ -19,10 +18,9 @@ export function Accuracy({ data }: { data: Dataset }) {
       <section>
         <h2>Does speed cost accuracy?</h2>
         <p>
-          The paper’s claim is that EJNR does as well as the slower similarities or better, while
-          the trained models do best of all. Beside precision and recall it uses{" "}
-          <strong>nDCG</strong>, which gives more credit for a good pick the higher it stands in the
-          list.
+          The paper sets EJNR against the slower similarities and the trained models. Beside
+          precision and recall it uses <strong>nDCG</strong>, which gives more credit for a good
+          pick the higher it stands in the list.
         </p>
         <Figure
           data={data}
@@ -31,19 +29,13 @@ export function Accuracy({ data }: { data: Dataset }) {
           experiment={figures9to11()}
           controls={<NumberField label="Neighbors, K" of={contestK} />}
           costly
+          csv={lengthsCsv}
         >
           {(results) => (
             <>
               <Segments label="Measure" of={measure} />
-              <Lines
-                x="Length of the list"
-                y={measure.options[measure.value]}
-                points={results.map((result) => ({
-                  series: result.label,
-                  x: result.count,
-                  y: result[measure.value],
-                }))}
-              />
+              <Gaps results={results} measure={measure.value} name={MEASURES[measure.value]} />
+              <Numbers {...byLength(results, [measure.value])} />
             </>
           )}
         </Figure>
@@ -63,24 +55,28 @@ export function Accuracy({ data }: { data: Dataset }) {
           title="RMSE by the number of neighbors. Lower is better."
           experiment={smartCat()}
           costly
+          csv={(results) =>
+            results.map(({ label, k, rmse, coverage }) => ({
+              method: label,
+              k: k === EVERYONE ? "all" : k,
+              rmse,
+              coverage,
+            }))
+          }
         >
           {(results) => (
             <Table
               label="User-based against item-based"
-              rows={[0, 1]
-                .map((index) => results.filter((result) => result.index === index))
-                .filter((sweep) => sweep.length > 0)}
+              rows={byTrial(results)}
               columns={[
                 { name: "Method", cell: ([first]) => first.label },
-                ...["K = 100", "K = 300", "All"].map((name, i) => ({
-                  name,
-                  class: "number",
-                  cell: (sweep: Result[]) => sweep[i]?.rmse?.toFixed(3) ?? "–",
-                })),
+                ...["K\u00a0100", "K\u00a0300", "All"].map((name, at) =>
+                  measures(name, (sweep: Result[]) => sweep[at].rmse),
+                ),
                 {
                   name: "Per fold",
                   class: "number",
-                  cell: ([{ time }]) => duration(time.build + time.neighbors + time.prediction),
+                  cell: ([{ time }]) => measured(time.build + time.neighbors + time.prediction),
                 },
               ]}
             />

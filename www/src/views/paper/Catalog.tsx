@@ -19,14 +19,24 @@ export function Catalog({ data }: { data: Dataset }) {
         name="Our test"
         title="nDCG of ten picks, with the shortlist and without it. Longer is better."
         experiment={wholeCatalog()}
+        csv={(results) =>
+          results.map(({ label, ranking, count, precision, recall, ndcg }) => ({
+            method: label,
+            ranking,
+            listLength: count,
+            precision,
+            recall,
+            ndcg,
+          }))
+        }
       >
         {(results) => (
           <Paired
             label="Ranking held-out items against ranking the catalog"
             names={["Hidden films only", "Whole catalog"]}
-            results={results}
-            value={({ ndcg = 0 }) => ndcg}
-            format={(ndcg) => ndcg.toFixed(3)}
+            rows={results}
+            size={({ ndcg = 0 }) => ndcg}
+            show={({ ndcg }) => ndcg?.toFixed(3) ?? "–"}
           />
         )}
       </Figure>

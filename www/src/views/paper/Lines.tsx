@@ -1,6 +1,7 @@
-import { short } from "../../lib/format";
-import { Chart } from "../../ui/Chart";
-import { Table } from "../../ui/Table";
+import type { Markish } from "@observablehq/plot";
+import type { ComponentProps } from "preact";
+import { Chart, type Plot } from "../../ui/Chart";
+import { type Column, Table } from "../../ui/Table";
 
 export interface Point {
   series: string;
@@ -14,18 +15,29 @@ interface Props {
   y: string;
   /** Start the vertical axis at zero. */
   zero?: boolean;
+  /** Marks that lie under the lines. They may change only when the points do. */
+  backdrop?(Plot: Plot): Markish[];
 }
 
 export const PUBLISHED = ", published";
 const unique = <T,>(values: T[]) => [...new Set(values)];
 
-/** A line for each series. A published one is dashed, in the color of its rerun. */
-export function Lines({ points, x, y, zero }: Props) {
+/** A line for each of a few series. A published one is dashed, in the color of its rerun. */
+export function Lines({ points, x, y, zero, backdrop }: Props) {
   const names = unique(points.map((point) => point.series));
   const hues = unique(names.map((name) => name.replace(PUBLISHED, "")));
   const color = (name: string) => `var(--series-${hues.indexOf(name.replace(PUBLISHED, "")) + 1})`;
-  const of = (name: string) => points.filter((point) => point.series === name);
-  const xs = unique(points.map((point) => point.x));
+  const line = (Plot: Plot, name: string) =>
+    Plot.lineY(
+      points.filter((point) => point.series === name),
+      {
+        x: "x",
+        y: "y",
+        stroke: color(name),
+        strokeWidth: name === names[0] ? 2.5 : 1.5,
+        ...(name.endsWith(PUBLISHED) ? { strokeDasharray: "4 4" } : { marker: "dot" }),
+      },
+    );
   return (
     <>
       {names.length > 1 && (
@@ -48,40 +60,33 @@ export function Lines({ points, x, y, zero }: Props) {
           height: 280,
           marginTop: 30,
           marginBottom: 40,
-          marginLeft: 48,
+          marginLeft: 44,
+          marginRight: 8,
           x: { label: x, labelArrow: false, ticks: Math.min(8, width / 70), inset: 6 },
           y: { label: y, labelArrow: false, ticks: 5, tickSize: 0, grid: true, nice: true, zero },
-          marks: names.toReversed().map((name) =>
-            Plot.lineY(of(name), {
-              x: "x",
-              y: "y",
-              stroke: color(name),
-              strokeWidth: name === names[0] ? 2.5 : 1.5,
-              ...(name.endsWith(PUBLISHED)
-                ? { strokeDasharray: "4 4" }
-                : { marker: names.length < 5 && "dot" }),
-            }),
-          ),
+          marks: [backdrop?.(Plot), names.toReversed().map((name) => line(Plot, name))],
         })}
       />
-      <details>
-        <summary>The numbers</summary>
-        <Table
-          label={`${y} by ${x}`}
-          rows={xs}
-          columns={[
-            { name: x, cell: short },
-            ...names.map((name) => ({
-              name,
-              class: "number",
-              cell: (at: number) =>
-                of(name)
-                  .find((point) => point.x === at)
-                  ?.y?.toFixed(3) ?? "–",
-            })),
-          ]}
-        />
-      </details>
     </>
   );
 }
+
+/** What a chart shows, as a table. */
+export function Numbers<Row>(table: ComponentProps<typeof Table<Row>>) {
+  return (
+    <details>
+      <summary>The numbers</summary>
+      <Table {...table} />
+    </details>
+  );
+}
+
+/** A column of measures such as errors. */
+export const measures = <Row,>(
+  name: string,
+  of: (row: Row) => number | undefined,
+): Column<Row> => ({
+  name,
+  class: "number",
+  cell: (row) => of(row)?.toFixed(3) ?? "–",
+});

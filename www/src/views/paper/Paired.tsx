@@ -1,39 +1,33 @@
-import { Measured, Table } from "../../ui/Table";
-import type { Result } from "./experiments";
+import type { ComponentChildren } from "preact";
+import { Bar, Table } from "../../ui/Table";
+import { byMethod, type Result } from "./conduct";
 
-interface Props {
+interface Props<Row> {
   label: string;
   names: [string, string];
-  /** Each method twice in a row. */
-  results: Result[];
-  value(result: Result): number;
-  format(value: number): string;
+  /** A method's first row is under the first name. */
+  rows: Row[];
+  size(row: Row): number;
+  show(row: Row): ComponentChildren;
 }
 
 /** Each method under two conditions, as bars on one scale. */
-export function Paired({ label, names, results, value, format }: Props) {
-  const largest = Math.max(...results.map(value));
-  const pairs = results.flatMap((_, i) => (i % 2 ? [] : [results.slice(i, i + 2)]));
-  const cell = (result?: Result) =>
-    result && (
-      <Measured
-        share={value(result) / largest}
-        tone={result.label.startsWith("EJNR") ? "" : "rival"}
-      >
-        {format(value(result))}
-      </Measured>
+export function Paired<Row extends Result>({ label, names, rows, size, show }: Props<Row>) {
+  const largest = Math.max(...rows.map(size));
+  const cell = (row?: Row) =>
+    row && (
+      <span class="paired">
+        <span>{show(row)}</span>
+        <Bar share={size(row) / largest} tone={row.label.startsWith("EJNR") ? "" : "rival"} />
+      </span>
     );
   return (
     <Table
       label={label}
-      rows={pairs}
+      rows={byMethod(rows)}
       columns={[
         { name: "Method", cell: ([first]) => first.label },
-        ...names.map((name, side) => ({
-          name,
-
-          cell: (pair: Result[]) => cell(pair[side]),
-        })),
+        ...names.map((name, side) => ({ name, cell: (pair: Row[]) => cell(pair[side]) })),
       ]}
     />
   );

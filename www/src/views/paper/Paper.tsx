@@ -1,9 +1,10 @@
+import "../../styles/paper.css";
 import type { Dataset } from "../../state/dataset";
 import { hrefOf } from "../../state/url";
 import { NumberField } from "../../ui/controls";
 import { Accuracy } from "./Accuracy";
 import { Catalog } from "./Catalog";
-import { repeats, sample, seed } from "./experiments";
+import { repeats, runs, sample, seed } from "./experiments";
 import { Idea } from "./Idea";
 import { Speed } from "./Speed";
 import { TwoUsers } from "./TwoUsers";
@@ -33,7 +34,8 @@ export function Paper({ data }: { data: Dataset }) {
           The paper’s number, <strong>EJNR</strong>, forgets the stars. Four or five is a{" "}
           <span class="like">like</span>; anything less is a <span class="dislike">dislike</span>.
           Of all the films that either of you has rated, on what share do you agree? With a bit for
-          each film, a processor answers that for 64 or 128 films in a step.
+          each film, a processor answers that for 64 or 128 films in a step. Its forerunner,{" "}
+          <strong>JNR</strong>, also takes a point off for each disagreement.
         </p>
         <TwoUsers />
       </section>
@@ -41,13 +43,15 @@ export function Paper({ data }: { data: Dataset }) {
       <aside class="callout" aria-label="Settings">
         <p>
           The figures below keep the paper’s numbering, and run on <strong>{data.title}</strong> as
-          you reach them. The paper mostly shows MovieLens 1M, which you can choose under{" "}
-          <a href={hrefOf("data")}>Data</a>. Its own results are always marked as published. Every
-          setting is in the address, so a link reruns what you see.
+          you reach them. Each opens with what was published, and our verdict from full reruns. To
+          compare like with like, open MovieLens 100K or 1M (ML-100K, ML-1M) under{" "}
+          <a href={hrefOf("data")}>Data</a>. Every setting is in the address, so a figure’s link
+          reruns what you see.
         </p>
         <div class="controls">
           <NumberField label="Random splits" of={repeats} />
           <NumberField label="People tested" of={sample} />
+          <NumberField label="Timed runs" of={runs} />
           <NumberField label="Seed" of={seed} />
         </div>
       </aside>

@@ -1,15 +1,14 @@
 // What each figure computes. Every one is a few calls to `evaluate`.
-import type { Candidate, EvaluateOptions, EvaluationResult, Similarity, Times } from "ejnr";
-import type { Ratings } from "ejnr/worker";
+import type { Similarity, Summary } from "ejnr";
 import { percent } from "../../lib/format";
 import { SIMILARITIES } from "../../lib/names";
-import { repeat } from "../../lib/timing";
-import type { Lab } from "../../state/job";
 import { choiceSetting, numberSetting } from "../../state/url";
-import { TABLE_2 } from "./published";
+import type { Experiment, Options, Trial } from "./conduct";
+import * as published from "./published";
 
 export const repeats = numberSetting("splits", 2, { min: 1, max: 10 });
 export const sample = numberSetting("tested", 300, { min: 10, max: 100_000 });
+export const runs = numberSetting("runs", 5, { min: 2, max: 50 });
 export const seed = numberSetting("seed", 1, { min: 1, max: 1e9 });
 export const likesK = numberSetting("fig3k", 150, { min: 1, max: 2000 });
 export const contestK = numberSetting("fig8k", 200, { min: 1, max: 2000 });
@@ -19,53 +18,26 @@ export const neighborhood = choiceSetting("table2", {
   "per-user": "One list of K for each user",
 });
 
-/** Whatever goes pair by pair is timed on at most this many test users. */
-const SLOW_SAMPLE = 40;
 /** A K that leaves nobody out. */
-const EVERYONE = 1e6;
-
-export interface Result extends EvaluationResult {
-  protocol: string;
-}
-
-type Trial = Candidate & { label: string; options?: EvaluateOptions<Ratings> };
-
-export interface Experiment {
-  trials: Trial[];
-  options: EvaluateOptions<Ratings>;
-  /** The time that it is about, if any. Its trials are then repeated, and the median run counts. */
-  timed?: keyof Times;
-}
-
-/** The seed is the same for each trial, and so are the splits. */
-export async function* conduct(
-  lab: Lab,
-  { trials, options, timed }: Experiment,
-): AsyncIterable<Result[]> {
-  for (const [done, { options: own, ...candidate }] of trials.entries()) {
-    const onProgress = lab.step(`Evaluating ${candidate.label}`, done, trials.length);
-    const call = { ...options, ...own, methods: [candidate], onProgress };
-    const evaluate = () => lab.engine.evaluate(lab.ratings, call);
-    const runs = timed ? await repeat(evaluate, 400) : [await evaluate()];
-    if (timed) runs.sort((a, b) => a.results[0].time[timed] - b.results[0].time[timed]);
-    const { results, protocol } = runs[runs.length >> 1];
-    yield results.map((result) => ({ ...result, index: done, protocol }));
-  }
-}
+export const EVERYONE = 1e6;
 
 const common = () => ({ sample: sample.value, seed: seed.value });
-const papers = (): EvaluateOptions<Ratings> => ({
+const papers = (): Options => ({
   ...common(),
   split: { type: "paper", repeats: repeats.value },
   ranking: "held-out-only",
   fallback: false,
 });
-const once = (users: number): EvaluateOptions<Ratings> => ({
+const once = (users: number): Options => ({
   ...papers(),
   split: { type: "paper", repeats: 1 },
   sample: Math.min(users, sample.value),
   ranking: "none",
 });
+
+/** Pair by pair, one person's search reads all the data. So the more there is, the fewer are timed. */
+const affordable = ({ ratings }: Summary, reads: number) =>
+  Math.max(20, Math.round(reads / ratings));
 
 const LENGTHS = Array.from({ length: 15 }, (_, i) => i + 1);
 
@@ -91,7 +63,7 @@ const contestants = (k?: number): Trial[] => [
 export const figure3 = (): Experiment => ({
   options: { ...papers(), count: LENGTHS },
   trials: [
-    knn("pearson", { label: "Likes and dislikes", k: likesK.value, likesOnly: true }),
+    knn("pearson", { label: "Likes", k: likesK.value, likesOnly: true }),
     knn("pearson", { label: "Stars", k: likesK.value }),
   ],
 });
@@ -108,15 +80,15 @@ export const figure5 = (): Experiment => ({
 export const table2 = (): Experiment => ({
   options: { ...papers(), ranking: "none" },
   trials: (["ejnr", "jnr"] as const).map((name) =>
-    knn(name, { k: TABLE_2.k, neighborhood: neighborhood.value }),
+    knn(name, { k: published.table2.k, neighborhood: neighborhood.value }),
   ),
 });
 
-export const THRESHOLDS = [0, 0.002, 0.004, 0.006, 0.008, 0.01, 0.015, 0.02];
+const THRESHOLDS = [0, 0.002, 0.004, 0.006, 0.008, 0.01, 0.015, 0.02];
 
-export const figure7 = (): Experiment => ({
-  options: once(SLOW_SAMPLE),
-  timed: "neighbors",
+export const figure7 = (summary: Summary): Experiment => ({
+  options: once(affordable(summary, 2e8)),
+  timed: { clock: "search", runs: runs.value },
   trials: THRESHOLDS.map((densityThreshold) =>
     knn("ejnr", {
       label: `a threshold of ${percent(densityThreshold)}`,
@@ -127,23 +99,27 @@ export const figure7 = (): Experiment => ({
 });
 
 /** The paper gives bitsets to its own two measures, and merges lists for the rest. */
-const asPublished = (trial: Trial): Trial =>
+const pairByPair = (trial: Trial): Trial =>
   trial.similarity
     ? { ...trial, kernel: trial.similarity.endsWith("jnr") ? "bitset" : "sparse" }
     : trial;
 
+/** Without ratings the other similarities have nothing to compare, and the models nothing to predict. */
+const timeable = ({ kind }: Summary, k?: number) =>
+  kind === "ratings" ? contestants(k) : [knn("ejnr", { k }), knn("jaccard", { k })];
+
 export const table8 = (): Experiment => ({
-  options: once(SLOW_SAMPLE / 4),
-  timed: "build",
-  trials: contestants().map(asPublished),
+  options: once(5),
+  timed: { clock: "fit", runs: runs.value },
+  trials: contestants().map(pairByPair),
 });
 
-export const figure8 = (): Experiment => ({
-  options: once(SLOW_SAMPLE),
-  timed: "neighbors",
-  trials: contestants(contestK.value)
-    .filter(({ similarity }) => similarity)
-    .flatMap((trial) => [asPublished(trial), { ...trial, kernel: "columns" }]),
+export const figure8 = (summary: Summary): Experiment => ({
+  options: once(affordable(summary, 1e7)),
+  timed: { clock: "answer", runs: runs.value },
+  trials: timeable(summary, 300).flatMap((trial) =>
+    trial.similarity ? [pairByPair(trial), { ...trial, kernel: "columns" }] : [trial],
+  ),
 });
 
 export const figures9to11 = (): Experiment => ({

@@ -1,106 +1,153 @@
+import { useSignal } from "@preact/signals";
+import { useId } from "preact/hooks";
 import { duration } from "../../lib/format";
 import { Chart } from "../../ui/Chart";
+import { Radio } from "../../ui/controls";
 import type { MethodResult } from "./methods";
 
-const AXES = { ndcg: "nDCG@10, higher is better", mae: "MAE, lower is better" };
-const HEIGHT = 440;
+const MEASURES = { ndcg: ["nDCG@10", "higher"], mae: ["MAE", "lower"] };
+/** In pixels. Each name has a row that a finger can hit. */
+const [ROW, TOP, BOTTOM, LEAST_HEIGHT] = [24, 30, 40, 216];
 
 interface Point {
   name: string;
   ours: boolean;
-  x: number;
-  y: number;
+  value: number;
+  ms: number;
+  pairwiseMs?: number;
 }
 
-/** The points whose names have room to their left, the earlier ones first. */
-function withRoom(points: Point[], [left, right]: number[], width: number) {
-  const ys = points.map((point) => point.y);
-  const across = (point: Point) => (width * Math.log(point.x / left)) / Math.log(right / left);
-  const rise = (HEIGHT - 100) / (Math.max(...ys) - Math.min(...ys) || 1);
-  const covers = (a: Point, b: Point, height: number) =>
-    a !== b &&
-    Math.abs(a.y - b.y) * rise < height &&
-    across(b) <= across(a) &&
-    across(a) - across(b) < 12 + 6.5 * a.name.length;
-  const kept: Point[] = [];
-  for (const a of points) {
-    const onName = kept.some((b) => covers(a, b, 12) || covers(b, a, 12));
-    const onDot = !a.ours && points.some((b) => covers(a, b, 7));
-    if (!onName && !onDot) kept.push(a);
-  }
-  return kept;
-}
-
-/** Accuracy against the time to fit a method and serve everyone. */
-export function Frontier({
-  rows,
-  measure,
-  users,
-}: {
+interface Props {
   rows: MethodResult[];
-  measure: keyof typeof AXES;
+  measure: keyof typeof MEASURES;
   users: number;
-}) {
-  const place = (msPerUser: (row: MethodResult) => number | undefined) =>
-    rows.flatMap((row): Point | [] => {
-      const [ms, y] = [msPerUser(row), row[measure]];
-      if (ms === undefined || y === undefined) return [];
-      return { name: row.name, ours: row.ours, x: Math.max(1, row.fitMs + ms * users), y };
-    });
-  const fast = place(({ answer }) => answer.ms);
-  const pairwise = place(
-    ({ answer, lists, pairwise }) => lists && pairwise && answer.ms - lists.ms + pairwise.ms,
-  );
-  const color = (point: Point) => (point.ours ? "var(--like)" : "var(--muted)");
-  const times = [...fast, ...pairwise].map((point) => point.x);
-  const domain = [Math.min(...times) / 4, Math.max(...times) * 1.2];
-  const ticks = [1, 10, 100, 1e3, 1e4, 1e5, 1e6].filter((ms) => domain[0] <= ms && ms <= domain[1]);
-  const position = { x: "x", y: "y", title: "name" };
+}
+
+/** The best first. */
+function pointsOf({ rows, measure, users }: Props) {
+  const points = rows.flatMap(({ name, ours, fitMs, answer, lists, pairwise, ...row }): Point[] => {
+    const value = row[measure];
+    const inAll = (msPerUser: number) => Math.max(1, fitMs + msPerUser * users);
+    const pairwiseMs = lists && pairwise && inAll(answer.ms - lists.ms + pairwise.ms);
+    return value === undefined ? [] : [{ name, ours, value, ms: inAll(answer.ms), pairwiseMs }];
+  });
+  return points.sort((a, b) => (measure === "mae" ? a.value - b.value : b.value - a.value));
+}
+
+/**
+ * Accuracy against the time to fit a method and serve everyone. The dots crowd too closely to be
+ * named in place, so the names stand in a column at the side, each with a line to its dot.
+ */
+export function Frontier(props: Props) {
+  const [group, choice] = [useId(), useSignal("")];
+  const points = pointsOf(props);
+  const [measure, better] = MEASURES[props.measure];
+  if (points.length === 0) return <p class="caption">There is too little data for {measure}.</p>;
+
+  const chosen = points.find(({ name }) => name === choice.value) ?? points[0];
+  const choose = {
+    get value() {
+      return chosen.name;
+    },
+    set value(name) {
+      choice.value = name;
+    },
+  };
+  const height = Math.max(LEAST_HEIGHT, ROW * points.length);
+  const [best, worst] = [points[0].value, points[points.length - 1].value];
+  const margin = (best - worst) / 30 || (better === "higher" ? 0.01 : -0.01);
+  const [top, bottom] = [best + margin, worst - margin];
+  const besideName = (point: Point) =>
+    top + ((bottom - top) * (points.indexOf(point) + 0.5)) / points.length;
+
+  const times = points.flatMap(({ ms, pairwiseMs = ms }) => [ms, pairwiseMs]);
+  const [left, right] = [Math.min(...times) / 1.5, Math.max(...times) * 4];
+  const ticks = [1, 10, 100, 1e3, 1e4, 1e5, 1e6].filter((ms) => left <= ms && ms <= right);
+  const color = (point: Point) =>
+    point === chosen ? "var(--dislike)" : point.ours ? "var(--like)" : "var(--muted)";
+  const dot = { x: "ms", y: "value" };
+  const edge = right / 3.5;
+  const leader = { stroke: color, strokeOpacity: (point: Point) => (point === chosen ? 1 : 0.22) };
+
   return (
-    <Chart
-      label={`${AXES[measure]}, against time. The table below has the numbers.`}
-      inputs={[rows, measure]}
-      draw={(Plot, width) => ({
-        height: HEIGHT,
-        marginTop: 30,
-        marginBottom: 40,
-        x: {
-          type: "log",
-          domain,
-          ticks,
-          tickFormat: duration,
-          grid: true,
-          label: "Time to fit and to serve everyone",
-        },
-        y: {
-          label: AXES[measure],
-          labelArrow: false,
-          reverse: measure === "mae",
-          ticks: 6,
-          tickSize: 0,
-          inset: 16,
-          grid: true,
-        },
-        marks: [
-          Plot.dot(pairwise, {
-            ...position,
-            stroke: color,
-            r: 3.5,
-            strokeWidth: 1,
-            strokeOpacity: 0.6,
-          }),
-          Plot.dot(fast, { ...position, fill: color, r: 4 }),
-          Plot.text(withRoom(fast, domain, width - 60), {
-            x: "x",
-            y: "y",
-            text: "name",
-            dx: -8,
-            textAnchor: "end",
-            fill: color,
-            stroke: "var(--paper)",
-          }),
-        ],
-      })}
-    />
+    <>
+      <div class="frontier">
+        {/* The chart's pointer tells of the dot nearest to a mouse or a finger by an input event. */}
+        <div
+          onInput={({ target }) => {
+            choice.value = (target as { value?: Point }).value?.name ?? choice.value;
+          }}
+        >
+          <Chart
+            label={`${measure} against time. The table below has the numbers.`}
+            inputs={[props.rows, measure, chosen.name]}
+            draw={(Plot, width) => ({
+              height: TOP + height + BOTTOM,
+              marginTop: TOP,
+              marginBottom: BOTTOM,
+              marginLeft: 36,
+              marginRight: 0,
+              x: {
+                type: "log",
+                domain: [left, right],
+                ticks: ticks.filter((_, at) => width / ticks.length > 55 || at % 2),
+                tickFormat: duration,
+                label: "Time to fit and serve everyone",
+                labelArrow: false,
+              },
+              y: {
+                domain: [bottom, top],
+                label: `${measure}, ${better} is better`,
+                labelArrow: false,
+                ticks: 6,
+                tickSize: 0,
+              },
+              marks: [
+                Plot.ruleX(ticks, { stroke: "var(--rule)" }),
+                Plot.ruleY(points, { ...leader, y: "value", x1: "ms", x2: edge }),
+                Plot.link(points, {
+                  ...leader,
+                  strokeWidth: 1,
+                  curve: "bump-x",
+                  x1: edge,
+                  y1: "value",
+                  x2: right,
+                  y2: besideName,
+                }),
+                Plot.dot(points, {
+                  ...dot,
+                  x: "pairwiseMs",
+                  stroke: color,
+                  fill: "var(--paper)",
+                  r: 3.5,
+                  strokeWidth: 1,
+                }),
+                Plot.dot(points, { ...dot, fill: color, r: 4 }),
+                Plot.dot([chosen], { ...dot, fill: color, stroke: "var(--paper)", r: 6 }),
+                Plot.dot(
+                  points.flatMap((point) => [point, { ...point, ms: point.pairwiseMs }]),
+                  Plot.pointer({ ...dot, stroke: "none" }),
+                ),
+              ],
+            })}
+          />
+        </div>
+        <fieldset
+          aria-label="Point out a method"
+          style={{ marginTop: `${TOP}px`, height: `${height}px` }}
+        >
+          {points.map(({ name, ours }) => (
+            <Radio key={name} name={group} of={choose} value={name}>
+              <span class={ours ? "like" : ""}>{name}</span>
+            </Radio>
+          ))}
+        </fieldset>
+      </div>
+      <p class="readout" role="status">
+        <strong>{chosen.name}</strong> has an {measure} of {chosen.value.toFixed(3)}, and takes{" "}
+        {duration(chosen.ms)}
+        {chosen.pairwiseMs && `, or ${duration(chosen.pairwiseMs)} pair by pair`}.
+      </p>
+    </>
   );
 }

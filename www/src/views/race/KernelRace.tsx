@@ -1,12 +1,14 @@
 import { downloadCsv } from "../../lib/download";
 import { count, short } from "../../lib/format";
+import { timingColumns } from "../../lib/timing";
 import type { Dataset } from "../../state/dataset";
+import { lastingJob } from "../../state/job";
 import { JobControls } from "../../ui/JobControls";
-import { Bar } from "../../ui/Table";
-import { kernelJob as job } from "./jobs";
+import { Time } from "../../ui/Time";
 import { KERNELS, type KernelResult, NEIGHBORS, raceKernels } from "./kernels";
-import { Time } from "./Time";
+import { Lane } from "./Lane";
 
+const job = lastingJob<KernelResult>();
 const isRival = (entry: string) => entry.startsWith("js-");
 
 export function KernelRace({ data }: { data: Dataset }) {
@@ -16,7 +18,15 @@ export function KernelRace({ data }: { data: Dataset }) {
   const download = () =>
     downloadCsv(
       "ejnr-kernels.csv",
-      rows.map((row) => ({ dataset: data.title, users, ...row })),
+      rows.map((row) => ({
+        dataset: data.title,
+        users,
+        kernel: row.entry,
+        peopleTimed: row.sample,
+        peopleCompared: row.compared,
+        identical: row.identical,
+        ...timingColumns(row, "ForEveryone"),
+      })),
     );
 
   return (
@@ -37,23 +47,20 @@ export function KernelRace({ data }: { data: Dataset }) {
         {Object.entries(KERNELS).map(([entry, [name, how]]) => {
           const row = rows.find((each) => each.entry === entry);
           return (
-            <li key={entry}>
-              <div>
-                <strong>{name}</strong>
-                <p class="note">{how}</p>
-              </div>
-              <div class="track">
-                {row && <Bar share={row.ms / slowest} tone={isRival(entry) ? "rival" : ""} />}
-              </div>
-              <div class="number">
-                {row ? <Time {...row} /> : job.state.value === "done" ? "No SIMD here" : "–"}
-                {row && (
-                  <p class="note">
-                    {row.sample < users ? `from ${count(row.sample)} people` : "everyone"}
-                  </p>
-                )}
-              </div>
-            </li>
+            <Lane
+              key={entry}
+              name={name}
+              note={how}
+              share={row && row.ms / slowest}
+              isRival={isRival(entry)}
+            >
+              {row ? <Time {...row} /> : job.state.value === "done" ? "No SIMD here" : "–"}
+              {row && (
+                <p class="note">
+                  {row.sample < users ? `from ${count(row.sample)} people` : "everyone"}
+                </p>
+              )}
+            </Lane>
           );
         })}
       </ol>

@@ -1,27 +1,32 @@
 import { downloadCsv } from "../../lib/download";
-import { count, duration } from "../../lib/format";
+import { count } from "../../lib/format";
+import { timingColumns } from "../../lib/timing";
 import type { Dataset } from "../../state/dataset";
+import { lastingJob } from "../../state/job";
 import { choiceSetting, numberSetting } from "../../state/url";
 import { NumberField, Segments } from "../../ui/controls";
 import { JobControls } from "../../ui/JobControls";
 import { Table } from "../../ui/Table";
+import { measured, Time } from "../../ui/Time";
 import { Frontier } from "./Frontier";
-import { methodJob as job } from "./jobs";
 import { type MethodResult, PAIRWISE_SAMPLE, raceMethods } from "./methods";
-import { Time } from "./Time";
 
+const job = lastingJob<MethodResult>();
 const sample = numberSetting("racers", 200, { min: 10, max: 100_000 });
 const measure = choiceSetting("accuracy", { ndcg: "Quality of the list", mae: "Error in stars" });
 
-const toCsv = ({ answer, lists, pairwise, ours, ...rest }: MethodResult) => ({
-  ...rest,
-  pairwiseMs: pairwise?.ms,
-  listsMs: lists?.ms,
-  answerMs: answer.ms,
-  fastestAnswerMs: answer.fastest,
-  slowestAnswerMs: answer.slowest,
-  runs: answer.runs,
+const toCsv = (row: MethodResult, hasStars: boolean) => ({
+  method: row.name,
+  peopleTested: row.users,
+  ndcgAt10: row.ndcg,
+  ...(hasStars && { mae: row.mae }),
+  medianMsToFit: row.fitMs,
+  medianMsPerPairwiseSearch: row.pairwise?.ms,
+  medianMsPerListsSearch: row.lists?.ms,
+  ...timingColumns(row.answer, "PerAnswer"),
 });
+
+const error = { name: "MAE", class: "number", cell: (row: MethodResult) => row.mae?.toFixed(3) };
 
 const time = (name: string, of: "pairwise" | "lists" | "answer") => ({
   name,
@@ -30,15 +35,19 @@ const time = (name: string, of: "pairwise" | "lists" | "answer") => ({
 });
 
 export function MethodRace({ data }: { data: Dataset }) {
+  const { hasStars } = data;
+  const { users } = data.ratings.summary;
   const rows = job.rows.value;
   return (
     <section>
       <h2>EJNR against everything else</h2>
       <p>
-        Speed is no use if the picks are poor. Here a fifth of the ratings is hidden, and each
-        method learns from the rest. Every similarity runs two ways: pair by pair, as the paper
-        timed it, and through posting lists, its fastest fair form. PMF and BNMF, which learn a
-        model of everyone’s taste, come last and take the longest.
+        Speed is no use if the picks are poor. Here a fifth of the data is hidden, and each method
+        learns from the rest. Every similarity runs two ways: pair by pair, as the paper timed it,
+        and through posting lists, its fastest fair form.{" "}
+        {hasStars
+          ? "PMF and BNMF, which learn a model of everyone’s taste, come last."
+          : `${data.title} holds no ratings, so the methods that compare or predict them stay out.`}
       </p>
       <JobControls
         job={job}
@@ -47,7 +56,7 @@ export function MethodRace({ data }: { data: Dataset }) {
         onDownload={() =>
           downloadCsv(
             "ejnr-methods.csv",
-            rows.map((row) => ({ dataset: data.title, ...toCsv(row) })),
+            rows.map((row) => ({ dataset: data.title, ...toCsv(row, hasStars) })),
           )
         }
       >
@@ -56,11 +65,11 @@ export function MethodRace({ data }: { data: Dataset }) {
       {rows.length > 0 && (
         <>
           <figure>
-            <Segments label="Accuracy" of={measure} />
-            <Frontier rows={rows} measure={measure.value} users={data.ratings.summary.users} />
+            {hasStars && <Segments label="Accuracy" of={measure} />}
+            <Frontier rows={rows} measure={hasStars ? measure.value : "ndcg"} users={users} />
             <figcaption class="caption">
               The best place is the top left. Filled dots go through posting lists; rings are the
-              same similarity pair by pair. Point at one for its name.
+              same similarity pair by pair. Choose a name or a dot to read it.
             </figcaption>
           </figure>
           <Table
@@ -72,8 +81,8 @@ export function MethodRace({ data }: { data: Dataset }) {
                 cell: (row) => (row.ours ? <strong class="like">{row.name}</strong> : row.name),
               },
               { name: "nDCG@10", class: "number", cell: (row) => row.ndcg?.toFixed(3) },
-              { name: "MAE", class: "number", cell: (row) => row.mae?.toFixed(3) },
-              { name: "Fitting", class: "number", cell: (row) => duration(row.fitMs) },
+              ...(hasStars ? [error] : []),
+              { name: "Fitting", class: "number", cell: (row) => measured(row.fitMs) },
               time("Pair by pair", "pairwise"),
               time("Posting lists", "lists"),
               time("Whole answer", "answer"),
@@ -83,8 +92,8 @@ export function MethodRace({ data }: { data: Dataset }) {
             The last three columns are for one person: finding their neighbors, in both ways, and
             all the work up to their picks. All is measured on the same {count(rows[0].users)}{" "}
             people; pair by pair is timed on at most {PAIRWISE_SAMPLE}. nDCG@10 is 1 when ten picks
-            from the whole catalog are all hidden likes. MAE is how far a predicted rating misses on
-            average.
+            from the whole catalog are all hidden likes.
+            {hasStars && " MAE is how far a predicted rating misses on average."}
           </p>
         </>
       )}

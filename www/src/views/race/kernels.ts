@@ -1,6 +1,6 @@
 import { transfer, wrap } from "comlink";
 import type { Kernel, NeighborGraph } from "ejnr";
-import { repeat, type Timing, timingOf } from "../../lib/timing";
+import { repeat, type Timing, timeEnough, timingOf } from "../../lib/timing";
 import type { Bench, Lab } from "../../state/job";
 import type { PlainEjnr } from "./plain-ejnr";
 
@@ -59,6 +59,12 @@ async function entrants(lab: Lab): Promise<Record<Entry, () => Promise<Search>>>
   const worker = new Worker(new URL("./plain-ejnr.ts", import.meta.url), { type: "module" });
   lab.signal.addEventListener("abort", () => worker.terminate());
   const plain = wrap<PlainEjnr>(worker);
+  // Comlink would wait for ever on a worker that has not loaded, or has died.
+  const died = new Promise<never>((_, reject) => {
+    worker.onerror = ({ message = "its script did not load" }) =>
+      reject(new Error(`the worker for the JavaScript entries failed: ${message}`));
+  });
+  const alive = <T>(call: Promise<T>) => Promise.race([call, died]);
   const matrix = {
     items: items.length,
     offsets,
@@ -66,11 +72,11 @@ async function entrants(lab: Lab): Promise<Record<Entry, () => Promise<Search>>>
     values,
     likeAbove: lab.data.scale.likeAbove,
   };
-  await plain.load(transfer(matrix, [offsets.buffer, indices.buffer, values.buffer]));
+  await alive(plain.load(transfer(matrix, [offsets.buffer, indices.buffer, values.buffer])));
 
   const inJavaScript = async (kind: "bitsets" | "postings"): Promise<Search> => {
-    await plain.index(kind);
-    return (rows) => plain.nearest(rows, NEIGHBORS);
+    await alive(plain.index(kind));
+    return (rows) => alive(plain.nearest(rows, NEIGHBORS));
   };
   // With no density threshold, the paper's kernels never fall back on merging lists.
   const inWasm = async (
@@ -109,14 +115,15 @@ export async function* raceKernels(lab: Lab): AsyncIterable<KernelResult[]> {
     const search = await prepare[entry]();
     let graph!: Graph;
     const timeForAll = async (sample: number) => {
-      const start = performance.now();
-      graph = await search(everyone.slice(0, sample));
-      return ((performance.now() - start) * everyone.length) / sample;
+      const ms = await timeEnough(async () => {
+        graph = await search(everyone.slice(0, sample));
+      });
+      return (ms * everyone.length) / sample;
     };
 
     // The sample grows until it fills the budget, which warms the entry up as well.
     let sample = Math.min(PROBE, everyone.length);
-    for (let round = 0; round < 3; round++) {
+    for (let round = 0; round < 3 && sample < everyone.length; round++) {
       const affordable = Math.ceil((BUDGET_MS / (await timeForAll(sample))) * everyone.length);
       sample = Math.min(everyone.length, 16 * sample, Math.max(sample, affordable));
     }

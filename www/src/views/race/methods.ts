@@ -33,15 +33,27 @@ const [ejnr, ...baselines] = (Object.keys(SIMILARITIES) as Similarity[])
   // That one only reproduces a quirk of the paper's framework.
   .filter((similarity) => similarity !== "spearman-unranked")
   .map(knn);
-const CANDIDATES = [
+const blend = { ...model("blend"), label: "EJNR blend" };
+const WITH_RATINGS = [
   ejnr,
-  { ...model("blend"), label: "EJNR blend" },
+  blend,
   ...baselines,
   ...(["popular", "bias", "m-distance", "pmf"] as const).map(model),
   { ...model("bnmf"), binned: false },
 ];
 
+/** The rest compare ratings or predict them, which means nothing for purchases or plays. */
+const WITHOUT_RATINGS = [
+  ejnr,
+  blend,
+  knn("jaccard"),
+  knn("cosine"),
+  model("item-knn"),
+  model("popular"),
+];
+
 export async function* raceMethods(lab: Lab, sample: number): AsyncIterable<MethodResult[]> {
+  const candidates = lab.data.hasStars ? WITH_RATINGS : WITHOUT_RATINGS;
   const { train, test } = await lab.engine.splitRatings(lab.ratings);
   const measure = async (candidate: Candidate, sample: number) => {
     const runs = await repeat(async () => {
@@ -64,9 +76,9 @@ export async function* raceMethods(lab: Lab, sample: number): AsyncIterable<Meth
 
   // The browser optimizes wasm only once it has run a while, which must not count against the first.
   await measure(ejnr, sample);
-  for (const [done, candidate] of CANDIDATES.entries()) {
+  for (const [done, candidate] of candidates.entries()) {
     const { label: name = "", similarity } = candidate;
-    lab.step(`Timing ${name}`, done, CANDIDATES.length);
+    lab.step(`Timing ${name}`, done, candidates.length);
     const { search, ...result } = await measure(candidate, sample);
     const bothWays = similarity && {
       lists: search,
