@@ -176,7 +176,7 @@ test("so does the Online Retail export", needs(RETAIL), async (t) => {
   assert.ok(picks.slice(0, 3).includes("PINK REGENCY TEACUP AND SAUCER"), picks.join());
   await speaksOfProducts(app);
   await app.go("Why");
-  await app.sees(/Often in one order with GREEN REGENCY.*popular now than it used/, named("Score"));
+  await app.sees(/Others ordered it with GREEN REGENCY.*popular now than it used/, named("Score"));
 
   await app.go("Publish");
   const { model, bytes } = await servedModel(app);

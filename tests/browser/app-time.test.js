@@ -66,8 +66,21 @@ test("on MovieLens 100K", needs("ml-100k"), async (t) => {
     await app.press("Later");
     await check(2);
 
+    const stops = times.slice(1).map((now) => history.filter(({ time }) => time < now));
+    const found = stops.flatMap((past) => {
+      // Five events, and the rest of the last one's step.
+      const until = (history[past.length + 4] ?? history.at(-1)).time;
+      const next = history.slice(past.length).filter(({ time }) => time <= until);
+      return model
+        .recommend(past, { exclude })
+        .filter((pick) => next.some(({ item }) => item === pick.item));
+    });
+    await app.sees(
+      new RegExp(`Over ${stops.length} stops along this history, the picks had ${found.length} `),
+    );
+
     await (await app.page.$(`${named("The picks")} summary`)).press("Enter");
-    await app.sees(/What tends to come next ?Often liked soon after/, "[open]");
+    await app.sees(/What tends to come next ?Others liked it soon after/, "[open]");
     await audit(app);
     await app.type("User’s id", "nobody\n");
     await app.sees(/nobody.*Try another id/, "[role=alert]");

@@ -5,9 +5,10 @@ import { byKind, type Line, ownVotes } from "../lib/parts";
 import type { Dataset } from "./dataset";
 import type { Film } from "./films";
 
-function inCommon(a: Film, b: Film) {
+function inCommon(a: Film, b: Film, isBrief: boolean) {
   const genres = a.genres.filter((genre) => b.genres.includes(genre));
-  return genres.length > 0 ? listed(genres.slice(0, 3)) : "words or tags";
+  if (genres.length === 0) return "words or tags";
+  return isBrief && genres.length > 1 ? "genres" : listed(genres.slice(0, 3));
 }
 
 /** What a kind of term means for this item, naming the profile's item that weighs most in it. */
@@ -15,14 +16,15 @@ export function meaningOfLine(
   { kind, parts, value }: Line,
   item: string,
   { films, words }: Dataset,
+  isBrief = false,
 ) {
   const [id] = ownVotes(parts).keys();
   const own = films.get(id ?? item);
   const sentences: Record<string, string> = {
-    item: `Often ${words.had} by the same ${words.people} as ${own.title}`,
-    follows: `Often ${words.had} soon after ${own.title}`,
-    basket: `Often in one order with ${own.title}`,
-    catalog: `Shares ${inCommon(films.get(item), own)} with ${own.title}`,
+    item: `${capitalized(words.had)} by ${words.people} who ${words.had} ${own.title}`,
+    follows: `Others ${words.had} it soon after ${own.title}`,
+    basket: `Others ordered it with ${own.title}`,
+    catalog: `Shares ${inCommon(films.get(item), own, isBrief)} with ${own.title}`,
     repeat: "Had before, and may be due again",
     trend: `${value > 0 ? "More" : "Less"} popular now than it used to be`,
   };
@@ -59,6 +61,6 @@ export function largestPart({ item, scoreParts }: Explanation, data: Dataset, wh
     case "factors":
       return `Fits the pattern of ${whose} ${words.profile} so far`;
     default:
-      return meaningOfLine(lead, item, data) ?? lead.label;
+      return meaningOfLine(lead, item, data, true) ?? lead.label;
   }
 }

@@ -1,5 +1,5 @@
 import { useEffect, useRef } from "preact/hooks";
-import { fixed } from "../../lib/format";
+import { capitalized, fixed } from "../../lib/format";
 import { SIMILARITIES } from "../../lib/names";
 import type { Dataset } from "../../state/dataset";
 import type { Film } from "../../state/films";
@@ -85,7 +85,7 @@ export function Alike({ data, film }: { data: Dataset; film: Film }) {
               <p class="reason">
                 {source === "catalog"
                   ? "Has genres, tags or words in common"
-                  : `${hasStars ? "Rated alike" : `Often ${words.had}`} by the same ${words.people}: ${value.measure} ${fixed(similarity, 2)}`}
+                  : `${hasStars ? "Rated alike" : capitalized(words.had)} by the same ${words.people}: ${value.measure} ${fixed(similarity, 2)}`}
               </p>
               <div class="actions">
                 <Opinion data={data} film={data.films.get(id)} />

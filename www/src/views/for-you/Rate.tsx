@@ -1,5 +1,5 @@
 import { computed, signal, useSignal } from "@preact/signals";
-import { useMemo } from "preact/hooks";
+import { useEffect, useMemo } from "preact/hooks";
 import { plural } from "../../lib/format";
 import type { Dataset } from "../../state/dataset";
 import type { Film } from "../../state/films";
@@ -22,6 +22,8 @@ export function Rate({ data }: { data: Dataset }) {
   const { verb, starters } = data.words;
   const page = useSignal(0);
   const divisive = useMemo(() => films.divisive(), [films]);
+  // Early, so that the first key does not have to wait for the index.
+  useEffect(() => void films.prepareSearch(), [films]);
   const words = query.value.trim();
   const found = useMemo(() => (words ? films.search(words) : []), [films, words]);
   const start = (page.value % Math.ceil(divisive.length / AT_ONCE)) * AT_ONCE;
@@ -36,7 +38,6 @@ export function Rate({ data }: { data: Dataset }) {
         placeholder={`Search ${plural(films.all.length, films.noun)}`}
         maxLength={100}
         value={query}
-        onFocus={() => films.prepareSearch()}
         onInput={(event) => {
           query.value = event.currentTarget.value;
         }}

@@ -8,7 +8,7 @@ import { largestPart, popularityOf } from "../../state/plain-words";
 import { listWithout } from "../../state/what-if";
 
 /** About what fits on a line. */
-const ROOM = 36;
+const ROOM = 30;
 
 /**
  * Returns what finds the ratings that a pick is owed to. A vote does not show that, since a rating

@@ -56,7 +56,7 @@ function Terms({ data, epsilon, leftOut }: Release & { data: Dataset }) {
         <p class="caption">
           It is differentially private for each {person}, at epsilon {epsilon} and a delta of one in
           ten million. Every further file that you give out adds to that, so publish seldom.{" "}
-          {catalog > 0 && "Your list of titles counts as public, and is in it whole."}
+          {catalog > 0 && "The list of titles counts as public, and is in it whole."}
         </p>
       )}
       {leftOut.items.length > 0 && (

@@ -88,7 +88,8 @@ export function Quality({ data, epsilon }: { data: Dataset; epsilon: number }) {
 
 function verdict(...results: EvaluationResult[]) {
   const [popular, published, full] = results.map(({ ndcg = 0 }) => ndcg);
-  if (published <= popular) return "Here the file does no better than a list of what is popular.";
-  if (published >= full) return "Here the file does as well as the full model.";
+  if (published <= popular)
+    return "Here the file scores no better than a list of what is popular. It needs more data, or less noise.";
+  if (published >= full) return "Here the file scores as well as the full model.";
   return `The file keeps ${percent((published - popular) / (full - popular))} of the full model’s lead over what is popular.`;
 }

@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { useMemo, useRef, useState } from "preact/hooks";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { listed, plural } from "../../lib/format";
 import type { Dataset } from "../../state/dataset";
 import { engine } from "../../state/engine";
@@ -22,6 +22,7 @@ export function TryIt({ data, release, items, onChange, children }: Props) {
   const { films } = data;
   const [query, setQuery] = useState("");
   const found = useMemo(() => (query.trim() ? films.search(query) : undefined), [films, query]);
+  useEffect(() => void films.prepareSearch(), [films]);
   const search = useRef<HTMLInputElement>(null);
   const change = (next: string[]) => {
     onChange(next);
@@ -57,7 +58,6 @@ export function TryIt({ data, release, items, onChange, children }: Props) {
           placeholder={`Add one of ${plural(films.all.length, films.noun)}`}
           maxLength={100}
           value={query}
-          onFocus={() => films.prepareSearch()}
           onInput={(event) => setQuery(event.currentTarget.value)}
         />
         <ul class="rows" aria-label="Search results">

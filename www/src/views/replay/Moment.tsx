@@ -1,7 +1,6 @@
 import type { PastEvent } from "ejnr";
-import type { Recommender } from "ejnr/worker";
 import { day } from "../../lib/day";
-import { plural } from "../../lib/format";
+import { count, plural } from "../../lib/format";
 import { hasDates } from "../../lib/words";
 import type { Dataset } from "../../state/dataset";
 import { largestPart, meaningOfLine } from "../../state/plain-words";
@@ -11,50 +10,43 @@ import { StarCount } from "../../ui/Stars";
 import { Failure, Waiting } from "../../ui/Status";
 import { usePaging } from "../../ui/Table";
 import { Title } from "../../ui/Title";
-import { distinct, nextAfter, type Step } from "./histories";
+import { distinct, type Replayed, stopAt, tally } from "./histories";
 
-interface Props {
-  data: Dataset;
-  steps: Step[];
-  model: Recommender;
+interface Props extends Replayed {
   /** How many steps the recommender is told. */
   known: number;
-  repeats: boolean;
 }
 
-async function pickAt({ data, steps, model, known, repeats }: Props, signal: AbortSignal) {
-  const past = steps.slice(0, known).flat();
-  const history = past.map(({ item, rating, time }) => ({ item, rating, time }));
-  const exclude = data.films.secondListings;
-  const had = repeats ? [] : past.map(({ item }) => item);
-  const [list, popular] = await Promise.all([
-    model.recommend(history, { repeats, exclude }),
-    model.recommend([], { exclude: [...exclude, ...had] }),
-  ]);
+async function explainedStop(props: Props, signal: AbortSignal) {
+  const stop = await stopAt(props, props.known);
   const picks = [];
-  for (const { item } of list) {
+  for (const { item } of stop.picks) {
     signal.throwIfAborted();
-    picks.push(await model.explain(history, item));
+    picks.push(await props.model.explain(stop.history, item));
   }
-  return { past: distinct(past.reverse()), picks, popular, next: nextAfter(steps, known) };
+  return { ...stop, picks, past: distinct(stop.past.toReversed()) };
 }
 
 /** A history so far, the picks for it, and what really came next. */
 export function Moment(props: Props) {
   const { data, known, repeats } = props;
-  const { value, error } = useAnswer((signal) => pickAt(props, signal), [known, repeats]);
+  const { value, error } = useAnswer((signal) => explainedStop(props, signal), [known, repeats]);
+  const { value: total } = useAnswer((signal) => tally(props, signal), [repeats]);
   if (error) return <Failure error={error}>Try someone else.</Failure>;
   if (!value) return <Waiting label="Picking" />;
 
-  const { past, picks, popular, next } = value;
-  const came = new Set(next.map(({ item }) => item));
-  const hits = (list: { item: string }[]) => list.filter(({ item }) => came.has(item)).length;
+  const { past, picks, next, came, hits } = value;
   const placeOf = (id: string) => picks.findIndex(({ item }) => item === id) + 1;
   return (
     <>
       <p class="score" role="status">
         Of the {plural(next.length, data.films.noun)} that came next, the picks had{" "}
-        <strong>{hits(picks)}</strong>. A list of what is popular had {hits(popular)}.
+        <strong>{hits.picks}</strong>. A list of what is popular had {hits.popular}.
+      </p>
+      <p class="caption">
+        {total
+          ? `Over ${plural(total.stops, "stop")} along this history, the picks had ${count(total.picks)} of what came next, and the popular list ${count(total.popular)}.`
+          : "Adding up the whole history…"}
       </p>
       <div class="moment">
         <Events name="So far, the latest first" data={data} events={past} />

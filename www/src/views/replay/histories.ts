@@ -1,4 +1,5 @@
 import type { PastEvent } from "ejnr";
+import type { Recommender } from "ejnr/worker";
 import type { Dataset } from "../../state/dataset";
 
 /** What someone did at one instant, such as an order. */
@@ -10,6 +11,7 @@ const ENOUGH_STEPS = 5;
 const TRIES = 60;
 /** One rating is a small target, so what came next is whole steps up to this many items. */
 const AHEAD = 5;
+const MOST_STOPS = 100;
 
 export async function stepsOf({ ratings }: Dataset, user: string): Promise<Step[]> {
   const byTime = Map.groupBy(await ratings.historyOf(user), ({ time }) => time?.getTime());
@@ -37,9 +39,42 @@ export async function someone(data: Dataset, start: number) {
 export const distinct = (events: PastEvent[]) =>
   [...Map.groupBy(events, ({ item }) => item).values()].map(([first]) => first);
 
-/** The events that follow the first `known` steps. */
-export function nextAfter(steps: Step[], known: number) {
-  const events: PastEvent[] = [];
-  for (const step of steps.slice(known)) if (events.length < AHEAD) events.push(...step);
-  return distinct(events);
+export interface Replayed {
+  data: Dataset;
+  steps: Step[];
+  /** It was fitted without this person. */
+  model: Recommender;
+  repeats: boolean;
+}
+
+/** How things stand once the recommender is told the first `known` steps. */
+export async function stopAt({ data, steps, model, repeats }: Replayed, known: number) {
+  const past = steps.slice(0, known).flat();
+  const history = past.map(({ item, rating, time }) => ({ item, rating, time }));
+  const exclude = data.films.secondListings;
+  const had = repeats ? [] : past.map(({ item }) => item);
+  const [picks, popular] = await Promise.all([
+    model.recommend(history, { repeats, exclude }),
+    model.recommend([], { exclude: [...exclude, ...had] }),
+  ]);
+
+  const ahead: PastEvent[] = [];
+  for (const step of steps.slice(known)) if (ahead.length < AHEAD) ahead.push(...step);
+  const came = new Set(ahead.map(({ item }) => item));
+  const hitsOf = (list: typeof picks) => list.filter(({ item }) => came.has(item)).length;
+  const hits = { picks: hitsOf(picks), popular: hitsOf(popular) };
+  return { past, history, picks, next: distinct(ahead), came, hits };
+}
+
+/** One stop is mostly luck, so the hits are also added up over stops that are evenly spread. */
+export async function tally(replayed: Replayed, signal: AbortSignal) {
+  const last = replayed.steps.length - 1;
+  const total = { stops: Math.min(last, MOST_STOPS), picks: 0, popular: 0 };
+  for (let stop = 1; stop <= total.stops; stop++) {
+    signal.throwIfAborted();
+    const { hits } = await stopAt(replayed, Math.round((stop * last) / total.stops));
+    total.picks += hits.picks;
+    total.popular += hits.popular;
+  }
+  return total;
 }
