@@ -75,6 +75,14 @@ test("a preview changes nothing until it is opened", async (t) => {
     await app.sees(/People6Items40/, ".preview");
   });
 
+  await t.test("a header in another script is asked about, and not blamed", async () => {
+    await drop({ "注文.csv": "顧客,商品,場所\n山田,緑茶,東京\n山田,米,東京\n佐藤,緑茶,大阪\n" });
+    await app.sees(/How 注文.*Which column holds the person/, ".preview");
+    await app.select("Person", "0");
+    await app.select("Item", "1");
+    await app.sees(/Not read 場所.*Customers2Products2/, ".preview");
+  });
+
   await t.test("foreign titles may come in the same drop", async () => {
     await drop({
       "ventes.csv": table("Acheteur;Produit", (user, item) => `${user};${item}`),

@@ -37,6 +37,8 @@ export function FirstRows({ head: { file, first, below }, isNamed, pickers }: Ta
     name: (isNamed && first[at]) || `Column ${at + 1}`,
     roles: listed(pickers.filter(({ place }) => place === at).map(({ label }) => label)),
   }));
+  // The engine may be reading a column that nobody chose.
+  const unchosen = pickers.some(({ place }) => place === undefined) ? "\u00a0" : "Not read";
   const look = (at: number) => (columns[at].roles ? "read" : undefined);
   return (
     <>
@@ -47,7 +49,7 @@ export function FirstRows({ head: { file, first, below }, isNamed, pickers }: Ta
             <tr>
               {columns.map(({ name, roles }, at) => (
                 <th key={at} scope="col" class={look(at)}>
-                  <span class="role">{roles || "Not read"}</span> {name}
+                  <span class="role">{roles || unchosen}</span> {name}
                 </th>
               ))}
             </tr>

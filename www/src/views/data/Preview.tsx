@@ -162,7 +162,7 @@ function Preview({ name, files: dropped, start, onImport, onClose }: PreviewProp
               : faultOf(error)
           }
         >
-          Choose both above, or another file.
+          {error.header ? "Choose both above, or another file." : "Choose another file."}
         </Failure>
       )}
       <div class="controls decide">

@@ -49,11 +49,16 @@ export function Refusal(props: Props) {
   const asks = (option: string) => error.options?.includes(option);
   const { user, order, item } = options.columns ?? {};
   const isUnchosen = item === undefined || [user, order].every((it) => (it ?? false) === false);
-  if (hasColumns && isUnchosen && (asks("columns.user") || (asks("columns") && options.columns))) {
+  // A header in words that the engine does not know is taken for data, and then fails as that.
+  const isHeaderAtFault = error.line === 1 && error.value !== undefined;
+  const isUnknown = asks("columns.user") || (asks("columns") && options.columns) || isHeaderAtFault;
+  if (hasColumns && isUnchosen && isUnknown) {
     return (
       <p role="status" class="question">
         Which column holds the <strong>person</strong>, and which the <strong>item</strong>? Choose
         them above. Where nobody is named, the order will do for the person.
+        {error.code === "no-ratings" &&
+          " If these are only titles, add them to their dataset with its Edit button."}
       </p>
     );
   }

@@ -18,9 +18,10 @@ const FIELDS = { id: "Item’s id", title: "Its title", genres: "Its category" }
 export function Titles({ titles, outcome, onChange }: Props) {
   const file = titles?.file;
   const { value: head } = useAnswer(async () => file && headOf([file]), [file]);
+  const isChosen = titles?.id !== undefined && titles.title !== undefined;
   const pickers = (Object.keys(FIELDS) as (keyof typeof FIELDS)[]).map((field) => ({
     label: FIELDS[field],
-    place: titles?.[field],
+    place: titles?.[field] ?? (isChosen ? (false as const) : undefined),
     canBeNone: field === "genres",
     onChange: (place?: number | false) =>
       titles && onChange({ ...titles, [field]: place === false ? undefined : place }),
@@ -40,6 +41,9 @@ export function Titles({ titles, outcome, onChange }: Props) {
           </button>
         )}
       </div>
+      <p class="note">
+        A table of ids and titles, such as a product list. A published model treats it as public.
+      </p>
     </fieldset>
   );
 }

@@ -37,7 +37,7 @@ export function Quality({ data, epsilon }: { data: Dataset; epsilon: number }) {
   const own = useWork(data, `test ${epsilon}`, measure([{ method: "published", epsilon }]));
   if (others.error) {
     const fault = others.error.code === "no-ratings" ? "Too little data to test on" : others.error;
-    return <Failure error={fault}>The file can be made all the same.</Failure>;
+    return <Failure error={fault}>So what privacy costs here is unknown.</Failure>;
   }
 
   const [[popular, full] = [], [published] = []] = [others.value, own.value];
