@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 use std::sync::{Arc, OnceLock};
 
+#[cfg(feature = "full")]
 use crate::sort::Arrange;
 use crate::{Result, memory};
 

@@ -1,6 +1,6 @@
 //! The term of a score that comes from the catalog: how well an item matches the latest likes.
 
-use super::{Recency, Trend};
+use super::{Recency, Trend, largest};
 use crate::data::Content;
 use crate::rank::{Basis, Cause, Scores, Source, Timeline};
 use crate::{Result, memory};
@@ -36,7 +36,7 @@ pub(super) fn score(
     let emphasis = themes(content, basis, timeline)?;
     let wanted = |&(own, weight): &(u32, f32)| {
         let (features, emphasis) = (content.features(own).iter(), &emphasis);
-        features.map(move |(feature, it)| (feature, it * weight * emphasis[feature as usize]))
+        features.map(move |(feature, it)| (feature, it * weight * emphasis(feature)))
     };
     let mut profile = memory::filled(0.0, content.size())?;
     likes.iter().flat_map(wanted).for_each(|(feature, it)| profile[feature as usize] += it);
@@ -46,12 +46,11 @@ pub(super) fn score(
         matches[had.item as usize] = 0.0;
     }
 
-    let least = LEAST_MATCH * matches.iter().copied().fold(0.0, f32::max);
-    let matches =
-        (0..).zip(&matches).filter(|&(_, &it)| it > least).map(|(item, it)| (item, it * it));
+    let matching = above(&matches, LEAST_MATCH * largest(&matches))?;
+    let matches = matching.iter().map(|&item| (item, matches[item as usize].powi(2)));
     let (lean, usual) = (trend.lean(), usual_score(matches.clone(), basis, scores));
     for (item, square) in matches {
-        let newness = (popularity[item as usize].raters as f32 + 1.0).powi(-2);
+        let newness = (popularity[item as usize].raters as f32 + 1.0).powi(2).recip();
         let value = f64::from(square * (gain * lean(item) + usual * newness));
         if value > scores.totals[item as usize] {
             scores.sources[item as usize] = Source::Catalog;
@@ -75,16 +74,30 @@ pub(super) fn score(
 /// What each feature's weight is multiplied by. Three horror films have little else in common,
 /// and their mean is a poor match for any film. So a feature gains with the chance that two
 /// likes of the latest step both have it.
-fn themes(content: &Content, basis: &dyn Basis, timeline: &Timeline) -> Result<Vec<f32>> {
+fn themes(
+    content: &Content,
+    basis: &dyn Basis,
+    timeline: &Timeline,
+) -> Result<impl Fn(u32) -> f32> {
     let (likes, count) = Recency { decay: 0.0, steps: 1 }.weigh(timeline, basis.scale());
     let mut themes = memory::filled(0.0f32, content.size())?;
     let features = likes.iter().flat_map(|like| content.features(like.0).indices);
     features.for_each(|&feature| themes[feature as usize] += 1.0);
     let pairs = |count: f32| count * (count - 1.0);
-    for theme in &mut themes {
-        *theme = 1.0 + THEME * (pairs(*theme) / (pairs(count) + 1.0)).powi(3);
+    Ok(move |feature| {
+        1.0 + THEME * (pairs(themes[feature as usize]) / (pairs(count) + 1.0)).powi(3)
+    })
+}
+
+/// The places of the values above `least`, found with no branch to mispredict.
+fn above(values: &[f32], least: f32) -> Result<Vec<u32>> {
+    let (mut places, mut found) = (memory::filled(0, values.len() + 1)?, 0);
+    for (place, &value) in (0..).zip(values) {
+        places[found] = place;
+        found += usize::from(value > least);
     }
-    Ok(themes)
+    places.truncate(found);
+    Ok(places)
 }
 
 /// What the items that people have had score for each unit of squared match, by least squares. A

@@ -12,6 +12,7 @@ pub(crate) use recency::Recency;
 pub(crate) use repeats::Repeats;
 pub(crate) use signals::Signals;
 pub(crate) use trend::Trend;
+use wide::f32x4;
 
 use crate::data::Csr;
 use crate::rank::{Basis, Cause, Query, Scores, Sum, Vote};
@@ -109,6 +110,13 @@ pub(crate) fn add_votes(
         let gain = gain * f64::from(weight);
         scores.add_row(links.row_or_empty(own), cause(own), gain);
     }
+}
+
+/// The largest of these, or 0. In wasm, `f32::max` would be a call for each.
+fn largest(values: &[f32]) -> f32 {
+    let (fours, rest) = values.as_chunks::<4>();
+    let most = fours.iter().fold(f32x4::ZERO, |most, &four| most.fast_max(four.into()));
+    most.to_array().iter().chain(rest).copied().fold(0.0, f32::max)
 }
 
 /// Refuses stored links that no fit could have made.

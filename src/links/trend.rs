@@ -86,7 +86,7 @@ impl Trend {
 
     /// How far to trust a match by the catalog alone: 1 for the item that is most liked now.
     pub fn lean(&self) -> impl Fn(u32) -> f32 {
-        let most = self.lean.iter().copied().fold(1.0, f32::max);
+        let most = super::largest(&self.lean).max(1.0);
         move |item| self.lean[item as usize] / most
     }
 

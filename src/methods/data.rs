@@ -1,5 +1,6 @@
 //! What every method draws on: the ratings, and what is derived from them.
 
+use std::borrow::Cow;
 use std::sync::{Mutex, OnceLock};
 
 use super::kept::KeptLists;
@@ -88,17 +89,28 @@ impl Data {
         self.search.k().min(query.most_voters)
     }
 
-    /// Adds `value` to the score of each item that a neighbor likes.
-    pub fn add_likes(&self, neighbor: u32, value: f64, scores: &mut Scores) -> Result<()> {
+    /// Adds each neighbor's value to the score of each item that they like.
+    pub fn add_likes(&self, neighbors: &[(u32, f64)], scores: &mut Scores) -> Result<()> {
+        for some in neighbors.chunks(32) {
+            let lists = memory::try_collect(some.iter().map(|&(user, _)| self.liked(user)))?;
+            // Wasm has no prefetch. Loads that nothing waits for bring these in from memory at once.
+            let lines = lists.iter().flat_map(|liked| liked.iter().step_by(16).take(4));
+            std::hint::black_box(lines.fold(0, |all, item| all | item));
+            for (&(user, value), liked) in some.iter().zip(&lists) {
+                scores.add_each(liked, Cause::Neighbor(user), |&item| (item, value));
+            }
+        }
+        Ok(())
+    }
+
+    fn liked(&self, user: u32) -> Result<Cow<'_, [u32]>> {
         let (users, like_above) = (self.ratings.users(), self.scale().like_above);
-        let liked = self.liked.get(neighbor, users.size(), || {
-            let row = users.row(neighbor);
+        self.liked.get(user, users.size(), || {
+            let row = users.row(user);
             let mut liked = memory::with_capacity(row.likes(like_above))?;
             liked.extend(row.iter().filter(|entry| entry.1 > like_above).map(|entry| entry.0));
             Ok(liked)
-        })?;
-        scores.add_each(&liked, Cause::Neighbor(neighbor), |&item| (item, value));
-        Ok(())
+        })
     }
 
     /// Readies the data for [`Self::set`]. Changes may go on until memory is

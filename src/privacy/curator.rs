@@ -84,11 +84,14 @@ impl<'a> Curator<'a> {
             let columns = statistic(person, &mut part)?;
             let clip = Clip::of(columns.into_iter());
             let columns = columns.map(|weight| clip.apply(weight));
+            // Most parts weigh all their rows alike, and 64-bit products are slow in wasm.
+            let (mut last, mut products) = (0, [0; WIDTH]);
             for (row, weight) in part.drain() {
-                people[row] += 1;
-                for (sum, &column) in sums[row].iter_mut().zip(&columns) {
-                    *sum += i64::from(weight) * i64::from(column);
+                if WIDTH == 1 || std::mem::replace(&mut last, weight) != weight {
+                    products = columns.map(|column| i64::from(weight) * i64::from(column));
                 }
+                people[row] += 1;
+                sums[row].iter_mut().zip(products).for_each(|(sum, product)| *sum += product);
             }
         }
         let mut released = memory::filled([0.0; WIDTH], rows)?;

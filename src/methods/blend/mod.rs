@@ -122,11 +122,10 @@ impl Person {
                 let trust = trust.of(data.ratings.users().row(near.index).len());
                 (near.index, f64::from(near.similarity * trust) * f64::from(common))
             });
-        let weights = Vec::from_iter(weights);
+        let mut weights = Vec::from_iter(weights);
         let total: f64 = weights.iter().map(|weight| weight.1).sum();
-        weights
-            .into_iter()
-            .try_for_each(|(user, it)| data.add_likes(user, gain * it / total, scores))
+        weights.iter_mut().for_each(|weight| weight.1 = gain * weight.1 / total);
+        data.add_likes(&weights, scores)
     }
 
     /// How they rated an item.

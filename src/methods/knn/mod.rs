@@ -11,10 +11,10 @@ pub(super) use vote::count;
 use super::means::Means;
 use super::nearby::Nearby;
 use super::{Data, Neighborhood, Scorer};
-use crate::Result;
 use crate::data::Axis;
 use crate::rank::{Basis, Cause, Query, Scores, Source, Sum};
 use crate::search::neighbors::alike;
+use crate::{Result, memory};
 
 pub(super) struct Knn {
     axis: Axis,
@@ -81,9 +81,8 @@ impl Scorer for Knn {
             return Ok(());
         }
         let nearest = alike(&self.near_user(data, query)?.nearest, k);
-        nearest
-            .iter()
-            .try_for_each(|near| data.add_likes(near.index, near.similarity.into(), scores))
+        let votes = nearest.iter().map(|near| (near.index, near.similarity.into()));
+        data.add_likes(&memory::collect(votes)?, scores)
     }
 
     fn predict(&self, data: &Data, query: &Query, item: u32, sum: &mut Sum) -> Result<Option<f64>> {
