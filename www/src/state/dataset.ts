@@ -33,6 +33,8 @@ export function cancelLoading() {
   loading.value = undefined;
 }
 
+const nextTask = () => new Promise((resolve) => setTimeout(resolve));
+
 async function scaleOf(ratings: Ratings): Promise<Scale> {
   const {
     scale: [low, high],
@@ -63,11 +65,14 @@ export async function load(
       scaleOf(ratings),
     ]);
     const source = await adopt(ratings, catalog.length > 0, signal);
-    if (signal.aborted) return ratings.dispose().then(() => false);
     const hasStars = ratings.summary.kind === "ratings";
     const words =
       WORDS[hasStars ? "ratings" : (source.meaning ?? meaningOf(source.title, ratings.summary))];
+    // Receiving a catalog, indexing it and drawing the page would together hold up a key or a tap.
+    await nextTask();
     const films = new Films(items, catalog, duplicates, words.item);
+    await nextTask();
+    if (signal.aborted) return ratings.dispose().then(() => false);
     const previous = dataset.peek();
     batch(() => {
       dataset.value = { ...source, ratings, scale, hasStars, words, films };
