@@ -106,9 +106,9 @@ test("races on a reader's small files", async (t) => {
       if ((user * item) % 7 < 5) purchases.push(`u${user},p${item}`);
     }
   }
-  for (const [file, header, quantity] of [
-    ["events.csv", "user,item", () => ""],
-    ["counts.csv", "user,item,quantity", (at) => `,${1 + (at % 9)}`],
+  for (const [file, header, quantity, methods] of [
+    ["events.csv", "user,item", () => "", 6],
+    ["counts.csv", "user,item,quantity", (at) => `,${1 + (at % 9)}`, 5],
   ]) {
     await t.test(
       `${file} has no ratings, so nothing is compared or predicted in stars`,
@@ -119,7 +119,7 @@ test("races on a reader's small files", async (t) => {
         await race(app, "the kernel race");
         await app.sees(/Identical answers/);
         await race(app, "the method race");
-        assert.equal((await app.texts(NAMES)).length, 6);
+        assert.equal((await app.texts(NAMES)).length, methods);
         assert.doesNotMatch((await app.texts("article"))[0], /MAE|stars|Pearson|NaN/);
 
         await app.go("Paper");

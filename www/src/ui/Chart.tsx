@@ -14,11 +14,12 @@ interface Props {
 }
 
 /** Charts are drawn one to a frame, so that a page of them never blocks input. */
-let turn = Promise.resolve();
-function nextTurn() {
-  turn = turn.then(
-    () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve))),
-  );
+let turn: Promise<unknown> = Promise.resolve();
+function nextTurn(signal: AbortSignal) {
+  const nextFrame = () =>
+    new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+  // A drawing that is already out of date keeps nobody waiting.
+  turn = turn.then(() => signal.aborted || nextFrame());
   return turn;
 }
 
@@ -35,7 +36,7 @@ export function Chart({ label, draw, inputs }: Props) {
   const { value: drawn, error } = useAnswer(
     async (signal) => {
       const Plot = await import("./plot");
-      await nextTurn();
+      await nextTurn(signal);
       if (signal.aborted || width === 0) return false;
       const chart = Plot.plot({ width, className: "plot", ...draw(Plot, width) });
       chart.setAttribute("aria-hidden", "true");

@@ -87,7 +87,7 @@ export const table2 = (): Experiment => ({
 const THRESHOLDS = [0, 0.002, 0.004, 0.006, 0.008, 0.01, 0.015, 0.02];
 
 export const figure7 = (summary: Summary): Experiment => ({
-  options: once(affordable(summary, 2e8)),
+  options: once(affordable(summary, 5e7)),
   timed: { clock: "search", runs: runs.value },
   trials: THRESHOLDS.map((densityThreshold) =>
     knn("ejnr", {

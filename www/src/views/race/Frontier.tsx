@@ -92,7 +92,7 @@ export function Frontier(props: Props) {
                 domain: [left, right],
                 ticks: ticks.filter((_, at) => width / ticks.length > 55 || at % 2),
                 tickFormat: duration,
-                label: "Time to fit and serve everyone",
+                label: "Time to fit and answer each in turn",
                 labelArrow: false,
               },
               y: {

@@ -47,7 +47,7 @@ export function MethodRace({ data }: { data: Dataset }) {
         and through posting lists, its fastest fair form.{" "}
         {hasStars
           ? "PMF and BNMF, which learn a model of everyone’s taste, come last."
-          : `${data.title} holds no ratings, so the methods that compare or predict them stay out.`}
+          : "This data holds no ratings, so the methods that compare or predict them stay out."}
       </p>
       <JobControls
         job={job}
@@ -68,8 +68,9 @@ export function MethodRace({ data }: { data: Dataset }) {
             {hasStars && <Segments label="Accuracy" of={measure} />}
             <Frontier rows={rows} measure={hasStars ? measure.value : "ndcg"} users={users} />
             <figcaption class="caption">
-              The best place is the top left. Filled dots go through posting lists; rings are the
-              same similarity pair by pair. Choose a name or a dot to read it.
+              The best place is the top left. Times are scaled up from single answers, which cost
+              more than listing everyone at once. Filled dots go through posting lists; rings are
+              the same similarity pair by pair. Choose a name or a dot to read it.
             </figcaption>
           </figure>
           <Table

@@ -1,4 +1,4 @@
-import type { Candidate, Method, Similarity, Times } from "ejnr";
+import type { Candidate, Kind, Method, Similarity, Times } from "ejnr";
 import { median } from "../../lib/math";
 import { METHODS, SIMILARITIES } from "../../lib/names";
 import { repeat, type Timing, timingOf } from "../../lib/timing";
@@ -43,17 +43,17 @@ const WITH_RATINGS = [
 ];
 
 /** The rest compare ratings or predict them, which means nothing for purchases or plays. */
-const WITHOUT_RATINGS = [
-  ejnr,
-  blend,
-  knn("jaccard"),
-  knn("cosine"),
-  model("item-knn"),
-  model("popular"),
-];
+const WITHOUT_RATINGS = [ejnr, blend, knn("jaccard"), model("item-knn"), model("popular")];
+
+const CANDIDATES: Record<Kind, Candidate[]> = {
+  ratings: WITH_RATINGS,
+  counts: WITHOUT_RATINGS,
+  // On bare events the cosine is the binary one.
+  events: [...WITHOUT_RATINGS, knn("cosine")],
+};
 
 export async function* raceMethods(lab: Lab, sample: number): AsyncIterable<MethodResult[]> {
-  const candidates = lab.data.hasStars ? WITH_RATINGS : WITHOUT_RATINGS;
+  const candidates = CANDIDATES[lab.ratings.summary.kind];
   const { train, test } = await lab.engine.splitRatings(lab.ratings);
   const measure = async (candidate: Candidate, sample: number) => {
     const runs = await repeat(async () => {
