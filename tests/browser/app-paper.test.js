@@ -182,8 +182,8 @@ test("the paper on ML-100K", needs("ml-100k"), async (t) => {
   });
 
   await t.test("a run that began unasked makes way for the figure in view", async () => {
-    await follow(app, `#/paper/figure-7?data=ml-100k&runs=50`);
-    await app.control("Cancel Figure 7");
+    await follow(app, "#/paper/figure-7?data=ml-100k&runs=50");
+    await app.sees(/Run \d+ of 50/, named("Figure 7"));
     await (await page.$(named("Figure 5"))).scrollIntoView();
     await app.sees(/Finished Figure 5/);
     assert.deepEqual(await app.texts(`${named("Figure 7")} .run`), ["Run Figure 7"]);

@@ -32,8 +32,10 @@ export function Frame({ name, title, onVisible, children }: Props) {
     frame.current?.focus({ preventScroll: true });
   }, [arrival.value]);
   useEffect(() => {
-    const observer = new IntersectionObserver((entries) =>
-      onVisible?.(entries[entries.length - 1].isIntersecting),
+    const observer = new IntersectionObserver(
+      (entries) => onVisible?.(entries[entries.length - 1].isIntersecting),
+      // A figure that only peeks in from below must not take the turn of the one being read.
+      { rootMargin: "0px 0px -40%" },
     );
     if (frame.current) observer.observe(frame.current);
     return () => observer.disconnect();
