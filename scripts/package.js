@@ -1,5 +1,5 @@
 // Builds the npm package into dist/.
-// With --quick, only the builds named after it (by default, simd) and without link-time optimization.
+// With --quick, only the builds named after it (by default, simd) and incrementally.
 import { chmodSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";

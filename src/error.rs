@@ -104,6 +104,8 @@ impl Error {
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Code {
+    #[cold]
+    #[inline(never)]
     pub(crate) fn because(self, message: impl Into<String>) -> Error {
         Error { code: self, message: message.into(), facts: None }
     }

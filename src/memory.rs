@@ -31,6 +31,7 @@ pub(crate) fn margin() -> usize {
 }
 
 /// Checks that this many bytes, and the margin after them, can be allocated without fail.
+#[inline(never)]
 pub(crate) fn room_for(bytes: usize) -> Result<()> {
     // Elsewhere the system promises memory that it may not have, so a trial would show nothing.
     if cfg!(target_arch = "wasm32") {
@@ -53,10 +54,13 @@ pub(crate) fn reserved<E>(attempt: Result<(), E>) -> Result<()> {
 /// Makes room for `more` elements, with the usual doubling.
 #[inline]
 pub(crate) fn reserve<T>(vec: &mut Vec<T>, more: usize) -> Result<()> {
+    if vec.capacity() - vec.len() >= more { Ok(()) } else { grow(vec, more) }
+}
+
+#[cold]
+#[inline(never)]
+fn grow<T>(vec: &mut Vec<T>, more: usize) -> Result<()> {
     let before = vec.capacity();
-    if before - vec.len() >= more {
-        return Ok(());
-    }
     reserved(vec.try_reserve(more)).inspect_err(|_| vec.shrink_to(before))
 }
 
@@ -65,6 +69,7 @@ pub(crate) fn push<T>(vec: &mut Vec<T>, value: T) -> Result<()> {
     reserve(vec, 1).map(|()| vec.push(value))
 }
 
+#[inline(never)]
 pub(crate) fn with_capacity<T>(capacity: usize) -> Result<Vec<T>> {
     let mut vec = Vec::new();
     reserved(vec.try_reserve_exact(capacity)).map(|()| vec)

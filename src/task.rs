@@ -52,21 +52,24 @@ impl Pace {
     }
 
     /// The pace of a step that takes progress from `from` to `to`.
+    #[inline(never)]
     pub fn part(&self, from: f64, to: f64) -> Self {
         Self { timer: self.timer.clone(), span: (self.overall(from), self.overall(to)) }
     }
 
     /// Notes that `done` of `total` steps are behind, and pauses if the slice is used up.
     /// This reads the clock, so call it about every millisecond and not in an inner loop.
-    pub async fn checkpoint(&self, stage: &'static str, done: usize, total: usize) {
-        let timer = &self.timer;
-        let fraction = self.overall(done as f64 / total.max(1) as f64);
-        timer.progress.set(Progress { stage, fraction });
-        let mut due = timer.slice_used() >= timer.slice_ms;
-        poll_fn(|_| if std::mem::take(&mut due) { Poll::Pending } else { Poll::Ready(()) }).await;
+    pub fn checkpoint(
+        &self,
+        stage: &'static str,
+        done: usize,
+        total: usize,
+    ) -> impl Future<Output = ()> + use<> {
+        pause_if(self.is_due(stage, done, total))
     }
 
     /// Checkpoints for a loop of `total` steps that may each be far shorter than a millisecond.
+    #[inline(never)]
     pub fn ticker(&self, stage: &'static str, total: usize) -> Ticker {
         Ticker { pace: self.clone(), stage, total, every: 1, left: 1, last_ms: self.worked_ms() }
     }
@@ -94,6 +97,13 @@ impl Pace {
         self.timer.worked_ms.get() + self.timer.slice_used()
     }
 
+    #[inline(never)]
+    fn is_due(&self, stage: &'static str, done: usize, total: usize) -> bool {
+        let fraction = self.overall(done as f64 / total.max(1) as f64);
+        self.timer.progress.set(Progress { stage, fraction });
+        self.timer.slice_used() >= self.timer.slice_ms
+    }
+
     fn overall(&self, fraction: f64) -> f64 {
         self.span.0 + fraction * (self.span.1 - self.span.0)
     }
@@ -111,21 +121,30 @@ pub struct Ticker {
 
 impl Ticker {
     /// Notes that `done` steps are behind.
-    pub async fn tick(&mut self, done: usize) {
+    #[inline]
+    pub fn tick(&mut self, done: usize) -> impl Future<Output = ()> + use<> {
+        self.left -= 1;
+        pause_if(self.left == 0 && self.is_due(done))
+    }
+
+    #[inline(never)]
+    fn is_due(&mut self, done: usize) -> bool {
         /// Few, since a run of cheap steps may be followed by one of the most rated items.
         const MOST_UNTIMED: usize = 16;
-        self.left -= 1;
-        if self.left == 0 {
-            let now = self.pace.worked_ms();
-            self.every = if now - self.last_ms < 0.5 {
-                (2 * self.every).min(MOST_UNTIMED)
-            } else {
-                self.every.div_ceil(4)
-            };
-            (self.left, self.last_ms) = (self.every, now);
-            self.pace.checkpoint(self.stage, done, self.total).await;
-        }
+        let now = self.pace.worked_ms();
+        self.every = if now - self.last_ms < 0.5 {
+            (2 * self.every).min(MOST_UNTIMED)
+        } else {
+            self.every.div_ceil(4)
+        };
+        (self.left, self.last_ms) = (self.every, now);
+        self.pace.is_due(self.stage, done, self.total)
     }
+}
+
+#[inline]
+fn pause_if(mut is_due: bool) -> impl Future<Output = ()> {
+    poll_fn(move |_| if std::mem::take(&mut is_due) { Poll::Pending } else { Poll::Ready(()) })
 }
 
 impl Timer {

@@ -11,7 +11,6 @@ export const builds = /** @type {Record<string, Build>} */ (readToml("wasm-pack.
 
 /** Still optimized, so that tests run at speed, but an edit rebuilds in seconds. */
 const QUICK_PROFILE = {
-  CARGO_PROFILE_RELEASE_LTO: "false",
   CARGO_PROFILE_RELEASE_INCREMENTAL: "true",
   CARGO_PROFILE_RELEASE_CODEGEN_UNITS: "64",
 };

@@ -106,7 +106,7 @@ impl<'a> Writer<'a> {
     }
 
     /// Adds a value to the body of the current section.
-    #[inline]
+    #[inline(never)]
     pub fn push(&mut self, value: &(impl Serialize + ?Sized)) {
         postcard::serialize_with_flavor(value, self).expect("every list has a known length");
     }
