@@ -26,6 +26,7 @@ const PHRASES: [string | RegExp, string][] = [
   ["pass header: false", "pass --no-header"],
   ["pass it as delimiter", "pass it as --delimiter"],
   ["set dayFirst to true or false", "pass --day-first or --month-first"],
+  ["set literalIds", "pass --literal-ids"],
   ["than dayFirst says", "than --day-first or --month-first says"],
   ['set missing to "skip" or "like"', "pass --missing skip or --missing like"],
   ['set missing to "skip"', "pass --missing skip"],

@@ -14,7 +14,10 @@ const FIELDS = {
 type Field = keyof typeof FIELDS;
 
 export interface ReadFlags
-  extends Pick<LoadOptions, "scale" | "delimiter" | "header" | "missing" | "unrated" | "dayFirst">,
+  extends Pick<
+      LoadOptions,
+      "scale" | "delimiter" | "header" | "missing" | "unrated" | "dayFirst" | "literalIds"
+    >,
     Partial<Record<`${Field}Column`, string | number>> {
   catalog?: string;
   ignore?: Field[];
@@ -76,6 +79,7 @@ export function readingCommand(name: string, files: string, addFlags: (command: 
     .addOption(missing.choices(["error", "skip", "like"]))
     .addOption(new Option("--day-first", "02/01 is in January").conflicts("monthFirst"))
     .option("--month-first", "02/01 is in February")
+    .option("--literal-ids", "take ids such as 9.78E+12 or Total as they stand")
     .option("--delimiter <CHARACTER>", "what parts the fields", (text) => text.replace("\\t", "\t"))
     .option("--header", "the first row names the columns")
     .option("--no-header", "the first row is data");
@@ -100,10 +104,10 @@ export const publishOptions = ({ epsilon, delta, minSupport }: PrivacyFlags) =>
   given({ epsilon, delta, minSupport });
 
 export function loadOptions(flags: ReadFlags): LoadOptions {
-  const { scale, delimiter, header, missing, unrated, ignore = [] } = flags;
+  const { scale, delimiter, header, missing, unrated, literalIds, ignore = [] } = flags;
   const column = (field: Field) => (ignore.includes(field) ? false : flags[`${field}Column`]);
   const fields = Object.keys(FIELDS) as Field[];
   const columns = given(Object.fromEntries(fields.map((field) => [field, column(field)])));
   const dayFirst = flags.monthFirst ? false : flags.dayFirst;
-  return given({ scale, delimiter, header, missing, unrated, dayFirst, columns });
+  return given({ scale, delimiter, header, missing, unrated, dayFirst, literalIds, columns });
 }

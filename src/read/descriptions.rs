@@ -1,9 +1,10 @@
 //! The catalogs read so far, and how their ids join those of the ratings.
 
 use super::MAX_CATALOG_BYTES;
-use super::dataset::{check_id, check_width};
+use super::dataset::check_width;
 use super::header::simplify;
 use super::layout::CatalogColumns;
+use super::options::Options;
 use super::record::{Record, shown};
 use crate::data::{self, Builder, Catalog, IdList, Item};
 use crate::error::ensure;
@@ -86,7 +87,7 @@ impl Descriptions {
         self.parts.iter().all(|part| part.items.is_empty())
     }
 
-    pub fn into_catalog(self, ratings: &Builder) -> Result<Catalog> {
+    pub fn into_catalog(self, ratings: &Builder, options: &Options) -> Result<Catalog> {
         let count = self.parts.iter().map(|part| part.items.len()).sum();
         let (mut items, mut imdb) = (memory::with_capacity(count)?, self.imdb);
         for part in self.parts {
@@ -97,7 +98,7 @@ impl Descriptions {
                     continue;
                 }
                 if let Some(file) = &part.file {
-                    let checked = check_id(id, "item").and_then(|()| data::check_id(id));
+                    let checked = options.check_id(id, "item").and_then(|()| data::check_id(id));
                     checked.map_err(|error| error.in_file(file))?;
                 }
                 memory::room_for(0)?;

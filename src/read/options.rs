@@ -29,6 +29,9 @@ pub struct Options {
     pub unrated: Option<f32>,
     /// Whether 02/01/2024 is in January. By default, another row must tell.
     pub day_first: Option<bool>,
+    /// Takes ids as they stand, even one like `9.78E+12` or `Total`, which a spreadsheet has
+    /// usually made.
+    pub literal_ids: bool,
 }
 
 /// The columns that their names do not give away: each a name, a place from 0, or `false` for none.

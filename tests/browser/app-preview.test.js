@@ -23,6 +23,7 @@ const AMBIGUOUS = {
     (user, item, n) => `${user},${item},${n === 119 ? 99 : 1 + (n % 5)}`,
   ),
   "seasons.csv": table("user,item,time", (user, item) => `${user},${item},spring`),
+  "barcodes.csv": "user,item\nann,9.78014E+12\nann,tea\nben,tea\n",
   "words.csv": "anna,green tea\nbert,jam\nbert,bread\ncarl,jam",
 };
 
@@ -141,6 +142,7 @@ test("files that version 0.1 saved still open, where the engine would now ask", 
     "dates.csv": /Rows120Customers40/,
     "stray.csv": /People40.*Scale1 to 99/,
     "seasons.csv": /Rows120Customers40/,
+    "barcodes.csv": /Rows3Customers2/,
     "words.csv": /Rows4Customers3/,
   })) {
     await app.openDataset(name);

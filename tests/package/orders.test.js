@@ -121,6 +121,11 @@ test("ids that a spreadsheet has rounded are refused", async () => {
   for (const id of ["9.78014E+12", '"9,78014E+12"', "1e+15"]) {
     await refuses(read(`user,item\na,${id}\n`), "invalid-file", /line 2: the item .* has rounded/);
   }
+  const literal = { literalIds: true };
+  assert.equal(await read("user,item\na,1e+15\n", literal), "a:1e+15=1");
+  const totals = "user,item,plays\na,x,2\nTotal,x,9\n";
+  await refuses(read(totals), "invalid-file", /line 3: this is a row of totals.*literalIds/);
+  assert.match(await read(totals, literal), /Total:x=9/);
   assert.equal(await read("user,item\na+b@example.com,C++\n"), "a+b@example.com:C++=1");
 });
 

@@ -1,6 +1,7 @@
 //! What single cells hold, and the refusal of those that are broken.
 
 use crate::error::ensure;
+use crate::read::options::Options;
 use crate::read::record::{Record, number, shown};
 use crate::{Code, Error, Result};
 
@@ -48,26 +49,39 @@ pub(in crate::read) fn check_width(record: Record, width: usize) -> Result<()> {
     Ok(())
 }
 
-#[inline(always)]
-pub(in crate::read) fn check_id(id: &str, role: &str) -> Result<()> {
-    let is_plain = !id.is_empty() && id.bytes().all(|byte| byte != b'\n' && byte != b'+');
-    if is_plain { Ok(()) } else { check_odd_id(id, role) }
-}
-
-#[cold]
-fn check_odd_id(id: &str, role: &str) -> Result<()> {
-    ensure!(!id.is_empty(), InvalidFile, "the {role} is missing");
-    let fault = "runs over several lines; is a quote left open?";
-    ensure!(!id.contains('\n'), InvalidFile, "the {role} {fault}");
-    if is_rounded(id) {
-        let error = Code::InvalidFile.because(format!(
-            "the {role} {} is a long number that a spreadsheet has rounded, so different ones \
-                 would merge; export the file again, with that column as text",
-            shown(id)
-        ));
-        return Err(error.with(|facts| facts.value = Some(id.into())));
+impl Options {
+    #[inline(always)]
+    pub(in crate::read) fn check_id(&self, id: &str, role: &str) -> Result<()> {
+        let is_plain = !id.is_empty() && id.bytes().all(|byte| byte != b'\n' && byte != b'+');
+        if is_plain { Ok(()) } else { self.check_odd_id(id, role) }
     }
-    Ok(())
+
+    #[cold]
+    fn check_odd_id(&self, id: &str, role: &str) -> Result<()> {
+        ensure!(!id.is_empty(), InvalidFile, "the {role} is missing");
+        let fault = "runs over several lines; is a quote left open?";
+        ensure!(!id.contains('\n'), InvalidFile, "the {role} {fault}");
+        if !is_rounded(id) {
+            return Ok(());
+        }
+        let fault = format!(
+            "the {role} {} is a long number that a spreadsheet has rounded, so different ones \
+             would merge; export the file again with that column as text",
+            shown(id)
+        );
+        self.doubt_id(&fault).map_err(|error| error.with(|facts| facts.value = Some(id.into())))
+    }
+
+    pub(super) fn refuse_totals(&self) -> Result<()> {
+        self.doubt_id("this is a row of totals; take it out")
+    }
+
+    #[cold]
+    fn doubt_id(&self, fault: &str) -> Result<()> {
+        let error =
+            Code::InvalidFile.because(format!("{fault}, or set literalIds to read it as it is"));
+        if self.literal_ids { Ok(()) } else { Err(error.settled_by(&["literalIds"])) }
+    }
 }
 
 /// 9.78014E+12 is all that Excel leaves of a barcode.

@@ -9,7 +9,7 @@ mod times;
 use std::rc::Rc;
 use std::sync::Arc;
 
-pub(super) use cells::{check_id, check_width, is_missing, refusal};
+pub(super) use cells::{check_width, is_missing, refusal};
 #[cfg(target_arch = "wasm32")]
 pub(crate) use objects::RowObject;
 use times::Times;
@@ -117,7 +117,7 @@ impl Dataset {
             return Err(place.blame(stray.refusal()));
         }
         self.times.finish()?;
-        let catalog = self.descriptions.into_catalog(&self.builder)?;
+        let catalog = self.descriptions.into_catalog(&self.builder, &self.options)?;
         self.builder.pack(catalog, pace).await
     }
 

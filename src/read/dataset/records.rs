@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::cells::{check_id, check_width, is_nobody, number_at, refusal, value_at};
+use super::cells::{check_width, is_nobody, number_at, refusal, value_at};
 use super::{Dataset, Place};
 use crate::data::{Description, Entry, Time, Value, same_bytes};
 use crate::error::ensure;
@@ -23,16 +23,18 @@ impl Dataset {
         let Some(item) = self.item_of(rows, record, user.as_deref())? else { return Ok(()) };
         let user = user.filter(|id| !(is_nobody(id) || rows.zero_is_guest && is_zero(id)));
         let order = rows.order.map(|column| record.text(column)).filter(|id| !is_nobody(id));
-        check_id(&item, "item")?;
-        user.as_deref().map_or(Ok(()), |user| check_id(user, "user"))?;
-        order.as_deref().map_or(Ok(()), |order| check_id(order, "order"))?;
+        self.options.check_id(&item, "item")?;
+        user.as_deref().map_or(Ok(()), |user| self.options.check_id(user, "user"))?;
+        order.as_deref().map_or(Ok(()), |order| self.options.check_id(order, "order"))?;
 
         let mut value = Value::None;
         if let Some((column, kind)) = rows.value {
             let number = value_at(record, column, &rows.names)?;
             let is_total = number.is_some_and(|sum| sum > self.builder.highest())
                 && matches!(record.bytes(0), b"Total" | b"TOTAL" | b"Grand Total");
-            ensure!(!is_total, InvalidFile, "this is a row of totals; take it out");
+            if is_total {
+                self.options.refuse_totals()?;
+            }
             match self.value((number, kind), |fault| refusal(record, column, &rows.names, fault))? {
                 Some(found) => value = found,
                 None => return Ok(()),
@@ -122,10 +124,10 @@ impl Dataset {
         let first = record.text(0);
         if let (Some(next), 1) = (first.strip_suffix(':'), record.width()) {
             next.clone_into(item);
-            return check_id(item, "item");
+            return self.options.check_id(item, "item");
         }
         ensure!(matches!(record.width(), 2 | 3), InvalidFile, "expected user,rating,date");
-        check_id(&first, "user")?;
+        self.options.check_id(&first, "user")?;
         let value = Value::Rating(number_at(record, 1)?);
         let mut entry = Entry { user: Some(&first), item, value, ..Entry::default() };
         if !self.options.columns.ignores_time() {
@@ -160,16 +162,19 @@ impl Dataset {
         let items = |width| (0..width).filter(|at| at != own && !margins.contains(at));
         if names.is_empty() {
             *names = memory::collect((0..record.width()).map(|column| record.text(column).into()))?;
-            return items(names.len()).try_for_each(|column| check_id(&names[column], "item"));
+            return items(names.len())
+                .try_for_each(|column| self.options.check_id(&names[column], "item"));
         }
         check_width(record, names.len())?;
         if names.iter().enumerate().all(|(column, name)| record.text(column) == *name) {
             return Ok(());
         }
         let user = record.text(*own);
-        check_id(&user, "user")?;
+        self.options.check_id(&user, "user")?;
         let is_total = ["total", "average", "mean"].iter().any(|it| it.eq_ignore_ascii_case(&user));
-        ensure!(!is_total, InvalidFile, "this is a row of totals; take it out");
+        if is_total {
+            self.options.refuse_totals()?;
+        }
         for column in items(names.len()).filter(|&column| !is_gap(&record.text(column))) {
             let rating = value_at(record, column, names)?;
             if let Some(rating) = rating.filter(|&rating| Some(rating) != self.options.unrated) {

@@ -25,6 +25,8 @@ export async function readAsBefore(engine: Engine, saved: File[], task?: TaskOpt
       if (code !== "invalid-file" && code !== "invalid-rating") throw error;
       if (asked.includes("scale") && !options.scale) {
         options = { ...options, scale: await rangeOf(engine, files, options) };
+      } else if (asked.includes("literalIds")) {
+        options = { ...options, literalIds: true };
       } else if (asked.join() === "header" && options.header === undefined) {
         options = { ...options, header: false };
       } else if (asked.includes("columns.rating") && columns?.rating === undefined) {

@@ -30,6 +30,7 @@ function answersTo({ error, files, options }: Props): Answers {
       "The day comes first": () => ({ dayFirst: true }),
       "The month comes first": () => ({ dayFirst: false }),
     },
+    literalIds: { "Read it as it is": () => ({ literalIds: true }) },
     missing: {
       "Leave such rows out": () => ({ missing: "skip" }),
       ...(error.value !== undefined && { "Count them as likes": () => ({ missing: "like" }) }),
