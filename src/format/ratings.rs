@@ -10,7 +10,7 @@ use std::sync::Arc;
 use hashbrown::HashMap;
 
 use super::{Body, Kind, Sections, Writer, check, corrupt};
-use crate::data::{Csr, Event, History, Ids, MAX_RATINGS, Ratings, Scale, Side};
+use crate::data::{Csr, History, Ids, MAX_RATINGS, Ratings, Scale, Side};
 use crate::task::{self, Pace};
 use crate::{Result, memory};
 
@@ -38,21 +38,16 @@ impl Writer<'_> {
         self.put_list("users", (0..users.size() as u32).map(|user| stored_name(users, user)));
         self.put_list("items", (0..items.len() as u32).map(|item| items.name(item)));
 
-        let (mut values, mut places) = (Vec::new(), HashMap::new());
-        for Event { value, .. } in ratings.histories().flat_map(History::iter) {
-            if !places.contains_key(&value.to_bits()) {
-                // The usual few values fit in the margin, so that a full memory can still be saved.
-                if values.len() >= 1000 {
-                    memory::reserved(places.try_reserve(1))?;
-                    memory::reserve(&mut values, 1)?;
-                }
-                places.insert(value.to_bits(), values.len() as u64);
-                values.push(value);
-            }
-        }
-        self.put("ratings.values", &values);
-        let bits = bits_for(values.len());
-        let code = |number: u32, value: f32| u64::from(number) << bits | places[&value.to_bits()];
+        let mut values = Values::default();
+        ratings
+            .histories()
+            .flat_map(History::iter)
+            .try_for_each(|event| values.add(event.value))?;
+        self.put("ratings.values", &values.list);
+        let bits = bits_for(values.list.len());
+        let code = |number: u32, value: f32| {
+            u64::from(number) << bits | u64::from(values.place(value).expect("it was added"))
+        };
         if ratings.has_times() || ratings.has_orders() {
             self.put_events(ratings, code);
             return Ok(());
@@ -68,6 +63,52 @@ impl Writer<'_> {
             }
         });
         Ok(())
+    }
+}
+
+/// The different values that occur.
+struct Values {
+    list: Vec<f32>,
+    /// By a value's bits, its place in the list.
+    places: HashMap<u32, u32>,
+    /// The same for the last value of each slot. The map alone took half of a save's time.
+    slots: [Option<(u32, u32)>; 256],
+}
+
+impl Default for Values {
+    fn default() -> Self {
+        Self { list: Vec::new(), places: HashMap::new(), slots: [None; _] }
+    }
+}
+
+impl Values {
+    #[inline]
+    fn add(&mut self, value: f32) -> Result<()> {
+        if self.place(value).is_none() {
+            // The usual few values fit in the margin, so that a full memory can still be saved.
+            if self.list.len() >= 1000 {
+                memory::reserved(self.places.try_reserve(1))?;
+                memory::reserve(&mut self.list, 1)?;
+            }
+            let (bits, place) = (value.to_bits(), self.list.len() as u32);
+            self.places.insert(bits, place);
+            self.slots[Self::slot(bits)] = Some((bits, place));
+            self.list.push(value);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn place(&self, value: f32) -> Option<u32> {
+        let bits = value.to_bits();
+        match self.slots[Self::slot(bits)] {
+            Some((held, place)) if held == bits => Some(place),
+            _ => self.places.get(&bits).copied(),
+        }
+    }
+
+    fn slot(bits: u32) -> usize {
+        (bits.wrapping_mul(0x9E37_79B9) >> 24) as usize
     }
 }
 
