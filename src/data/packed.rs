@@ -64,9 +64,12 @@ impl Column {
         const RUN: usize = 1 << 18;
         let first = all.iter().find_map(|&it| number(it)).unwrap_or(0);
         let (mut least, mut most, mut differing) = (first, first, 0);
-        for number in all.iter().filter_map(|&it| number(it)) {
-            (least, most) = (least.min(number), most.max(number));
-            differing |= number ^ first;
+        for run in all.chunks(RUN) {
+            pace.checkpoint("sorting", 0, all.len()).await;
+            for number in run.iter().filter_map(|&it| number(it)) {
+                (least, most) = (least.min(number), most.max(number));
+                differing |= number ^ first;
+            }
         }
         let shift = differing.trailing_zeros() % i64::BITS;
         let code = |number: i64| (number.abs_diff(least) >> shift) + 1;
@@ -74,7 +77,7 @@ impl Column {
 
         // Eight bytes can be read from wherever a code starts.
         let length = (all.len() as u64 * u64::from(bits) / 8) as usize + 2 * size_of::<u64>();
-        let mut bytes = memory::filled(0, length)?;
+        let mut bytes = memory::filled_paced(0, length, &pace.part(0.0, 0.0)).await?;
         let (mut at, mut word, mut used) = (0, 0u64, 0);
         for (done, run) in all.chunks(RUN).enumerate() {
             pace.checkpoint("sorting", done * RUN, all.len()).await;

@@ -79,7 +79,9 @@ impl Fading {
     }
 
     pub async fn learn(ratings: &Ratings, pace: &Pace) -> Result<Self> {
-        let Some([start, cut, now]) = calendar(ratings) else { return Ok(Self::default()) };
+        let Some([start, cut, now]) = calendar(ratings, pace).await else {
+            return Ok(Self::default());
+        };
         // By item: its likes before the cut, unfaded and then under each half-life; and those after.
         let mut before = memory::filled([0.0f32; HALF_LIVES + 1], ratings.items().size())?;
         let mut after = memory::filled(0u32, before.len())?;
@@ -121,18 +123,23 @@ impl Fading {
 }
 
 /// When the data starts, when its latest tenth does, and when it ends.
-fn calendar(ratings: &Ratings) -> Option<[Time; 3]> {
+async fn calendar(ratings: &Ratings, pace: &Pace) -> Option<[Time; 3]> {
+    pace.checkpoint("fading", 0, 1).await;
     let [earliest, _] = ratings.has_times().then(|| ratings.time_span())??;
-    // Where most histories start at the same instant, each counts its own steps: 1, 2, 3.
-    let starts = ratings.histories().filter_map(|events| events.iter().find_map(|it| it.time));
-    if 2 * starts.clone().filter(|&start| start == earliest).count() > starts.count() {
-        return None;
-    }
     let stride = ratings.histories().map(History::len).sum::<usize>().div_ceil(SAMPLE);
-    let (mut times, mut place) = (Vec::new(), 0);
+    let (mut times, mut place, mut ticker) = (Vec::new(), 0, pace.ticker("fading", 1));
+    let (mut timed, mut together) = (0, 0);
     for history in ratings.histories() {
+        let start = history.iter().find_map(|event| event.time);
+        timed += usize::from(start.is_some());
+        together += usize::from(start == Some(earliest));
         times.extend((place..history.len()).step_by(stride).filter_map(|at| history.get(at).time));
         place = (place + stride - history.len() % stride) % stride;
+        ticker.tick(0).await;
+    }
+    // Where most histories start at the same instant, each counts its own steps: 1, 2, 3.
+    if 2 * together > timed {
+        return None;
     }
     times.sort_unstable();
     let last = times.len().checked_sub(1)?;

@@ -101,8 +101,7 @@ impl Groups {
         pace: &Pace,
     ) -> Result<Self> {
         let fading = Fading { half_life: fading.half_life.map(|it| it * SLOWER_FADING), ..fading };
-        let mut groups =
-            Self { starts: vec![0], items: Vec::new(), users: Vec::new(), weights: Vec::new() };
+        let mut groups = Self::with_room(ratings, &key, &pace.part(0.0, 0.0)).await?;
         let (mut events, mut ticker) = (Vec::new(), pace.ticker("links", ratings.users().size()));
         for (user, history) in (0..).zip(ratings.histories()) {
             events.clear();
@@ -112,16 +111,36 @@ impl Groups {
             events.sort_unstable();
             events.dedup_by_key(|event| (event.0, event.1));
             let trust = trust.of(ratings.users().row(user).len());
-            memory::reserve(&mut groups.items, events.len())?;
             for group in events.chunk_by(|a, b| a.0 == b.0) {
                 groups.items.extend(group.iter().map(|event| event.1));
-                memory::push(&mut groups.starts, groups.items.len() as u32)?;
-                memory::push(&mut groups.users, user)?;
-                memory::push(&mut groups.weights, trust * fading.weight(group[0].2))?;
+                groups.starts.push(groups.items.len() as u32);
+                groups.users.push(user);
+                groups.weights.push(trust * fading.weight(group[0].2));
             }
             ticker.tick(user as usize).await;
         }
         Ok(groups)
+    }
+
+    /// Growing lists of millions would hold the thread, and take up to twice the memory.
+    async fn with_room(
+        ratings: &Ratings,
+        key: impl Fn(Event) -> Option<i64>,
+        pace: &Pace,
+    ) -> Result<Self> {
+        let (mut items, mut groups, mut ticker) = (0, 0, pace.ticker("links", 1));
+        for (user, history) in (0..).zip(ratings.histories()) {
+            let mut last = None;
+            for key in liked_events(ratings, user, history).filter_map(&key) {
+                items += 1;
+                groups += usize::from(last.replace(key) != Some(key));
+            }
+            ticker.tick(0).await;
+        }
+        let mut starts = memory::with_capacity(groups + 1)?;
+        starts.push(0);
+        let (users, weights) = (memory::with_capacity(groups)?, memory::with_capacity(groups)?);
+        Ok(Self { starts, items: memory::with_capacity(items)?, users, weights })
     }
 
     #[inline]

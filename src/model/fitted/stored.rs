@@ -50,8 +50,10 @@ impl Recommender {
             (file.ratings(&pace.part(0.0, 0.6)).await?, Options::restore(file)?);
         let biases = Biases::restore(file, file.list("biases.users")?)?;
         let data = Data::new(ratings.with_catalog_items()?, options.search.clone(), Some(biases))?;
+        pace.checkpoint("loading", 6, 10).await;
         let scorer = options.method.restore_scorer(&data, file, &pace.part(0.6, 0.7)).await?;
         let model = Self { options, data, scorer, last_query: LastQuery::default() };
+        pace.checkpoint("loading", 7, 10).await;
         model.index(&pace.part(0.7, 1.0)).await.map(|()| model)
     }
 }
