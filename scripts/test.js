@@ -1,11 +1,14 @@
-// `npm test [-- CHECK...]` runs every check, or those named. It expects the package to be built.
-import { readdirSync } from "node:fs";
+// `npm test [-- CHECK...]` runs every check, or those named.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, openSync, readdirSync, readFileSync } from "node:fs";
+import { constants, setPriority } from "node:os";
 import { join } from "node:path";
 import { setUpBrowser } from "./lib/browsers.js";
 import { dataFolder, setUpData } from "./lib/data.js";
 import { installPackages } from "./lib/packages.js";
 import { setUpRust, WASM_TARGET } from "./lib/rust.js";
-import { attempt, fail, root } from "./lib/shell.js";
+import { attempt, fail, root, run } from "./lib/shell.js";
 import { buildSite } from "./lib/site.js";
 import { builds } from "./lib/wasm.js";
 
@@ -26,24 +29,29 @@ function nodeTests(folder, ...flags) {
 /** @type {(args: string[], env?: Record<string, string>) => boolean} */
 const clippy = (args, env) => cargo(["clippy", "--quiet", ...args, "--", "-D", "warnings"], env);
 const fuzz = ["--manifest-path", "fuzz/Cargo.toml"];
+const UNOPTIMIZED = "profile.dev.package.ejnr.opt-level=0";
 const wasm = ["--target", WASM_TARGET];
 
-/** @type {Record<string, () => boolean | Promise<boolean>>} */
-const checks = {
-  lint: () =>
+/** @typedef {Record<string, () => boolean | Promise<boolean>>} Checks */
+
+/** @type {Checks} */
+const ofCrate = {
+  clippy: () =>
     all(
-      node("node_modules/@biomejs/biome/bin/biome", "check", "--error-on-warnings"),
-      node("node_modules/typescript/bin/tsc", "--project", "www"),
-      node("node_modules/typescript/bin/tsc", "--project", "scripts"),
-      node("node_modules/typescript/bin/tsc", "--project", "examples"),
       cargo(["fmt", "--check"]),
       clippy(["--all-targets"]),
       cargo(["fmt", "--check", ...fuzz]),
       clippy([...fuzz, "--no-default-features", "--target-dir", "target"]),
-      clippy([...wasm, "--all-targets"], { RUSTFLAGS: builds.simd.rustflags }),
-      clippy([...wasm, "--no-default-features"], { RUSTFLAGS: builds.serve.rustflags }),
+      // Other flags would have every dependency checked again.
+      ...["--all-targets", "--no-default-features"].map((what) =>
+        clippy([...wasm, what], { RUSTFLAGS: builds.simd.rustflags }),
+      ),
     ),
-  native: () => all(cargo(["test", "--quiet"]), cargo(["package", "--quiet", "--allow-dirty"])),
+  native: () =>
+    all(
+      cargo(["test", "--quiet"]),
+      cargo(["package", "--quiet", "--allow-dirty", "--config", UNOPTIMIZED]),
+    ),
   wasm: () =>
     all(
       ...[builds.simd, builds.scalar].map(({ rustflags }) =>
@@ -51,6 +59,17 @@ const checks = {
           RUSTFLAGS: rustflags,
           CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUNNER: "wasm-bindgen-test-runner",
         }),
+      ),
+    ),
+};
+
+/** @type {Checks} */
+const ofPackage = {
+  lint: () =>
+    all(
+      node("node_modules/@biomejs/biome/bin/biome", "check", "--error-on-warnings"),
+      ...["www", "scripts", "examples"].map((project) =>
+        node("node_modules/typescript/bin/tsc", "--project", project),
       ),
     ),
   package: () => nodeTests("package"),
@@ -65,26 +84,54 @@ const checks = {
   },
 };
 
+/**
+ * Runs checks in a process of their own, which takes the processor time that the others leave.
+ * Gives a function that waits for them, and prints what they said.
+ * @param {string[]} names
+ */
+function inBackground(names) {
+  const log = join(root, ".cache/crate-checks.log");
+  mkdirSync(join(root, ".cache"), { recursive: true });
+  const file = openSync(log, "w");
+  const child = spawn(process.execPath, [process.argv[1], ...names], { stdio: [0, file, file] });
+  if (child.pid) setPriority(child.pid, constants.priority.PRIORITY_BELOW_NORMAL);
+  const exited = once(child, "exit");
+  return async () => {
+    const [status] = await exited;
+    console.log(readFileSync(log, "utf8").trimEnd());
+    return status === 0;
+  };
+}
+
+const checks = { ...ofCrate, ...ofPackage };
 const asked = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(checks);
 const unknown = asked.find((name) => !Object.hasOwn(checks, name));
 if (unknown) fail(`there is no check "${unknown}"; there are ${Object.keys(checks).join(", ")}`);
 
 setUpRust();
 await setUpData();
-await setUpBrowser("chromium");
-await setUpBrowser("firefox");
 // The Rust tests find the data by this, and no test downloads any.
 process.env.EJNR_DATA = dataFolder;
 
+const needPackage = asked.filter((name) => name in ofPackage);
+const aside = needPackage.length > 0 ? asked.filter((name) => name in ofCrate) : [];
+const passedAside = aside.length > 0 ? inBackground(aside) : async () => true;
+if (needPackage.length > 0) {
+  await setUpBrowser("chromium");
+  await setUpBrowser("firefox");
+  run("node", ["scripts/package.js"]);
+}
+
 const results = [];
-for (const name of asked) {
+for (const name of asked.filter((name) => !aside.includes(name))) {
   console.log(`\n> ${name}`);
   const start = performance.now();
   const passed = await checks[name]();
   results.push({ name, passed, seconds: Math.round((performance.now() - start) / 1000) });
 }
 console.log();
+const othersPassed = await passedAside();
 for (const { name, passed, seconds } of results) {
   console.log(`${passed ? "ok    " : "FAILED"} ${name} (${seconds} s)`);
 }
-process.exitCode = results.every(({ passed }) => passed) ? 0 : 1;
+process.exitCode = othersPassed && results.every(({ passed }) => passed) ? 0 : 1;

@@ -27,7 +27,12 @@ function installTimer() {
         observer.disconnect();
         requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - start)));
       });
-      observer.observe(document.body, { childList: true, subtree: true, characterData: true });
+      observer.observe(document.body, {
+        childList: true,
+        subtree: true,
+        characterData: true,
+        attributes: true,
+      });
     });
 }
 
@@ -36,8 +41,11 @@ async function timeDrop(app, zip) {
     const shown = () =>
       document.querySelector(picks) && /6,040 people/.test(document.body.textContent);
     globalThis.dropped = new Promise((resolve) => {
-      const onChange = ({ timeStamp }) => {
+      const onChange = async ({ timeStamp }) => {
         resolve(globalThis.timeUntil(timeStamp, shown));
+        const open = () => document.querySelector(".decide > :first-child:enabled");
+        await globalThis.timeUntil(timeStamp, open);
+        open().click();
         location.hash = "#/for-you";
       };
       addEventListener("change", onChange, { capture: true, once: true });
@@ -87,6 +95,43 @@ async function race(app) {
   await app.sees(/Finished the kernel race/);
   await app.sees(/Jaccard/, named("Methods"));
   await app.press("Cancel the method race");
+}
+
+/** What a visitor does in each of the other views, on ML-100K. */
+const TOURS = {
+  async "Paper: every figure"(app) {
+    await app.go("Paper");
+    await app.page.waitForSelector("figure .job");
+    for (const figure of await app.page.$$("figure:has(.job)")) {
+      await (await figure.$(".run")).press(" ");
+      const name = await figure.evaluate((it) => it.ariaLabel);
+      await app.sees(new RegExp(`Finished ${name}`), ".job [role=status]");
+    }
+  },
+  async "Race: the whole job"(app) {
+    await app.go("Race");
+    await app.press("Run the whole job");
+    await app.sees(/Finished the whole job/);
+  },
+  async Replay(app) {
+    await app.go("Replay");
+    await app.page.waitForSelector(`${named("The picks")} summary`);
+  },
+  async Publish(app) {
+    await app.go("Publish");
+    await app.page.waitForSelector(`${named("Quality on held-out data")} .measured`);
+  },
+};
+
+async function tour(browser, url) {
+  const hash = "#/for-you?data=ml-100k&runs=2&tested=60&splits=1";
+  const app = await App.open(await browser.createBrowserContext(), url, { hash });
+  await app.page.waitForFunction(() => navigator.serviceWorker.controller);
+  const rows = [];
+  for (const [step, work] of Object.entries(TOURS)) {
+    rows.push({ step, "longest task": ms(await longestTask(app, () => work(app))) });
+  }
+  table("The other views, on ML-100K", rows);
 }
 
 async function measure(browser, url, zip) {
@@ -141,6 +186,7 @@ if (available(["ml-1m"]).length > 0) {
   const [server, browser] = await Promise.all([serve({ "/": localSite }), launch("chromium")]);
   try {
     await measure(browser, server.url, paddedZip());
+    if (available(["ml-100k"]).length > 0) await tour(browser, server.url);
   } finally {
     await browser.close();
     server.close();

@@ -225,8 +225,11 @@ impl Ratings {
     pub fn with_catalog_items(&self) -> Result<Self> {
         memory::work_on(self.users.size() + self.items.size() + self.catalog.items().len())?;
         let mut ratings = self.clone();
+        // Both are in id order, so the next id is mostly the right one.
+        let (ids, mut next) = (&mut ratings.items.ids, 0);
         for item in self.catalog.given() {
-            ratings.items.ids.find_or_add(&item.id)?;
+            let is_next = (next as usize) < ids.len() && ids.name(next) == item.id;
+            next = 1 + if is_next { next } else { ids.find_or_add(&item.id)? };
         }
         Ok(ratings)
     }

@@ -14,7 +14,7 @@ async function readInPage(entry) {
   dropped.items.add(new File(["Not a table"], "README"));
   const sources = [
     dropped.files,
-    "../tests/fixtures/inputs/recbole.inter",
+    "../fixtures/inputs/recbole.inter",
     URL.createObjectURL(new Blob([text])),
     await fetch("/tests/fixtures/inputs/recbole.inter"),
     new Blob([text]).stream().pipeThrough(new CompressionStream("gzip")),
