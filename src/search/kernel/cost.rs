@@ -10,7 +10,7 @@ use crate::data::{Matrix, Row};
 const ADD_BITSETS: f64 = 1.0 / 32.0;
 /// The same where all the bitsets take more than `CACHE_BYTES`, and so come from main memory.
 const FETCH_BITSETS: f64 = 1.0 / 8.0;
-const CACHE_BYTES: f64 = 16e6;
+pub(super) const CACHE_BYTES: f64 = 16e6;
 /// For each rating of a query: finding its column's bitsets, and setting its own bit at the start.
 const FIND_BITSETS: f64 = 30.0;
 /// For each rating of a query: finding its column's list, whose end is a mispredicted branch.

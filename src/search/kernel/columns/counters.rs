@@ -7,7 +7,7 @@ use super::adder::{Adder, Bits, Counts};
 use super::listed::Touched;
 use super::{BLOCK, Columns, counter_of};
 use crate::data::Row;
-use crate::search::kernel::{Ratio, Scan};
+use crate::search::kernel::{Ratio, Scan, cost};
 
 /// Counters are bytes, so a longer query is counted in parts.
 const PART: usize = u8::MAX as usize;
@@ -93,6 +93,9 @@ impl Columns {
         }
         for (bitsets, counts) in bitsets.iter().zip(bytes.iter_mut()) {
             counts.resize(limit.div_ceil(BLOCK), Counts::default());
+            if size_of_val(&self.bitsets[..]) as f64 > cost::CACHE_BYTES {
+                prefetch_bitsets(bitsets, counts.len());
+            }
             adder.add_up(bitsets, counts);
         }
         prefetch(lists);
@@ -136,6 +139,15 @@ fn prefetch(lists: &[(&[u32], u32)]) {
     std::hint::black_box(
         lists.iter().fold(0, |all, (list, _)| all | at(list, 0) | at(list, 16) | at(list, 32)),
     );
+}
+
+/// The same for the first cache lines of bitsets, which are all that is read of them for the longest
+/// rows. The processor fetches the rest ahead by itself.
+#[inline(always)]
+fn prefetch_bitsets(bitsets: &[&[Bits]], width: usize) {
+    let lines = [0, 4, 8, 12].map(|block| block.min(width - 1));
+    let touch = |all: Bits, bitset: &&[Bits]| lines.iter().fold(all, |all, &at| all | bitset[at]);
+    std::hint::black_box(bitsets.iter().fold(Bits::ZERO, touch));
 }
 
 /// A ratio, for a query of this size.
