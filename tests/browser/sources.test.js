@@ -29,7 +29,7 @@ async function readInPage(entry) {
 }
 
 test("a page reads dropped files, addresses, responses and streams, and sends no text away", async (t) => {
-  const folders = ["dist", "benches", "tests/fixtures", "tests/support"];
+  const folders = ["dist", "tests/fixtures", "tests/support"];
   const server = await serve(Object.fromEntries(folders.map((it) => [`/${it}/`, join(root, it)])));
   t.after(server.close);
   const browser = await launch("chromium");
@@ -53,7 +53,7 @@ test("a page reads dropped files, addresses, responses and streams, and sends no
   for (const text of ["lines", "carriage returns", "one line", "spaces", "text in a list"]) {
     assert.equal(here[text].code, "invalid-argument", text);
   }
-  assert.ok(requests.some((url) => url.includes("/benches/absent.csv")));
+  assert.ok(requests.some((url) => url.includes("/tests/support/absent.csv")));
   assert.deepEqual(
     requests.filter((url) => url.includes("secret")),
     [],
