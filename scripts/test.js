@@ -76,7 +76,7 @@ const ofPackage = {
   tooling: () => nodeTests("tooling"),
   browser: async () => {
     await buildSite("local");
-    return nodeTests("browser", "--test-concurrency=2");
+    return nodeTests("browser", "--test-concurrency=1");
   },
   consumers: async () => {
     await installPackages("Bun, Deno and workerd", "tests/consumers/runtimes");
